@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.28)
+project(keyreel VERSION 0.1.0 LANGUAGES CXX)
+
+option(KEYREEL_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+# Designated initialisers leave out members on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(keyreel STATIC)
+add_library(keyreel::keyreel ALIAS keyreel)
+target_include_directories(keyreel PUBLIC include PRIVATE src)
+target_compile_features(keyreel PUBLIC cxx_std_20)
+target_link_libraries(keyreel PUBLIC Threads::Threads)
+
+# Each folder adds its sources, and the libraries that it alone may use.
+foreach(part core media segment select methods output job)
+  add_subdirectory(src/${part})
+endforeach()
+add_subdirectory(cli)
+
+if(KEYREEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

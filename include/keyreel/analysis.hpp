@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "keyreel/image.hpp"
+#include "keyreel/summary.hpp"
+#include "keyreel/time.hpp"
+
+// Analysis in memory: these calls write no results. An `input` is a file's path or an http(s)
+// URL. They throw OptionError, InputError and Cancelled, and pass on what a callback throws.
+
+namespace keyreel {
+
+inline constexpr int max_picture_side = 16'384;
+inline constexpr int max_keyframes = 100'000;
+
+/// Told the stage's name and its share done (0 to 1), on the thread that made the call.
+using ProgressCallback = std::function<void(std::string_view stage, double done)>;
+
+/// What every analysis takes.
+struct RunOptions {
+    std::optional<Time> from;  ///< Analyse a part. Times in the result stay those of the source.
+    std::optional<Time> to;
+    int threads = 0;               ///< 0: one for each core. Never changes the result.
+    bool allow_playlists = false;  ///< Let the input name other files and hosts.
+    std::string url_password;      ///< For a URL that names a user and no password.
+    ProgressCallback progress;
+    std::stop_token stop;
+};
+
+struct KeyframeOptions {
+    std::optional<int> count;  ///< Exactly this many. Absent: the content decides.
+    std::optional<int> width;  ///< Of the stills, in pixels. Absent: as displayed.
+    bool exhaustive = false;   ///< Look at every frame.
+};
+
+/// Receives each key frame's picture once: from several threads at a time, in any order.
+using StillCallback = std::function<void(std::int64_t frame, Image still)>;
+
+/// Picks sharp, distinct frames that cover the video. Fills `Summary::keyframes`.
+[[nodiscard]] Summary find_keyframes(const std::string& input, const KeyframeOptions& options = {},
+                                     const RunOptions& run = {},
+                                     const StillCallback& on_still = {});
+
+/// Finds cuts, fades and dissolves. Fills `Summary::shots`.
+[[nodiscard]] Summary find_shots(const std::string& input, const RunOptions& run = {});
+
+}  // namespace keyreel
