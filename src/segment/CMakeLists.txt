@@ -1,0 +1,1 @@
+target_sources(keyreel PRIVATE shot_detector.cpp)
