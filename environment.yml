@@ -1,0 +1,30 @@
+# What building and running keyreel needs. environment-dev.yml adds what checking it needs.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Building
+  - cmake=4.4
+  - gxx=15
+  - ninja=1.13
+  - pkg-config=0.29
+
+  # Libraries
+  - cairo=1.18
+  - cli11=2.7
+  - ffmpeg=8.1.*=gpl*
+  - freetype=2.14
+  - indicators=2.3
+  - libhwy=1.4
+  - libjpeg-turbo=3.2
+  - libpng=1.6
+  - libwebp-base=1.6
+  - nlohmann_json=3.12
+  - pango=1.58
+  - xxhash=0.8
+
+  # Named by the pkg-config files of cairo, pango and libpng
+  - expat=2.8
+  - glib=2.90
+  - xorg-xorgproto=2025.1
+  - zlib=1.3
