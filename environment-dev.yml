@@ -4,7 +4,8 @@ channels:
   - nodefaults
 dependencies:
   - ccache=4.14
-  - clang-tools=22
+  - clang-22=22.1  # Has the compiler headers, such as stddef.h, that clang-tidy needs.
+  - clang-tools=22.1
   - gmock=1.17
   - gtest=1.17
   - jsonschema=4.26
@@ -12,6 +13,8 @@ dependencies:
   - numpy=2.5
   - pillow=12.3
   - pytest=9.1
+  - pytest-xdist=3.8
   - python=3.12
   - ruff=0.16
   - shellcheck=0.11
+  - time=1.10
