@@ -94,10 +94,9 @@ Time parse_time(std::string_view text) {
 std::string format_time(Time time, int decimals) {
     const std::int64_t total = std::max<std::int64_t>(time.floor_to({}).ticks, 0);
     const std::int64_t seconds = total / microseconds;
-    std::string text =
-        seconds >= 3600
-            ? std::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
-            : std::format("{}:{:02}", seconds / 60, seconds % 60);
+    std::string text = seconds >= 3600 ? std::format("{}:{:02}:{:02}", seconds / 3600,
+                                                     seconds / 60 % 60, seconds % 60)
+                                       : std::format("{}:{:02}", seconds / 60, seconds % 60);
     if (decimals > 0) text += std::format(".{:06}", total % microseconds).substr(0, 1 + decimals);
     return text;
 }

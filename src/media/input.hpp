@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "keyreel/analysis.hpp"
 
@@ -15,5 +20,42 @@ namespace keyreel::media {
 /// Identifies a local file by its size and samples of its content, in about a millisecond.
 /// Equals `Source::fingerprint`. Throws InputError.
 [[nodiscard]] std::string fingerprint(const std::string& path);
+
+/// The bytes that the user named, readable at any offset from any thread. A URL or a pipe is
+/// first copied to a nameless temporary file, since a video is read more than once.
+class Input {
+public:
+    /// Throws InputError if the input is missing, unreadable or empty.
+    Input(const std::string& input, const RunOptions& run);
+
+    /// Fills as much of `buffer` as there are bytes from `offset` on. Returns their count, or
+    /// minus errno.
+    [[nodiscard]] std::int64_t read(std::int64_t offset, std::span<std::uint8_t> buffer) const;
+
+    [[nodiscard]] std::int64_t size() const { return size_; }
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] std::string fingerprint() const;
+
+    /// The address against which a playlist's entries resolve. It can hold a password.
+    [[nodiscard]] const std::string& address() const { return address_; }
+    [[nodiscard]] bool allows_playlists() const { return allows_playlists_; }
+
+    /// Throws InputError for this input.
+    [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+    struct Close {
+        void operator()(std::FILE* file) const { (void)std::fclose(file); }
+    };
+
+    void open_file(const std::string& path, const RunOptions& run);
+    void copy_stream(const std::string& address, const RunOptions& run);
+
+    std::string name_;
+    std::string address_;
+    bool allows_playlists_;
+    std::unique_ptr<std::FILE, Close> file_;
+    std::int64_t size_ = 0;
+};
 
 }  // namespace keyreel::media

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "media/ffmpeg.hpp"
+#include "media/frame.hpp"
+
+namespace keyreel::media {
+
+/// `source` as RGB24 in sRGB at `size`. HDR is tone-mapped and wide gamuts are converted.
+[[nodiscard]] FramePtr to_srgb(const AVFrame& source, Size size);
+
+}  // namespace keyreel::media
