@@ -1,0 +1,1 @@
+"""Measures keyreel beside its peers."""
