@@ -1,0 +1,159 @@
+#include "segment/blend_change.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+namespace keyreel::segment {
+namespace {
+
+using Plane = Change::Plane;
+using Planes = Change::Planes;
+
+constexpr int width = Thumbnail::chroma_width;
+constexpr int height = Thumbnail::chroma_height;
+constexpr int block_width = 8;
+constexpr int block_height = 6;
+constexpr int block_cells = block_width * block_height;
+constexpr int largest_change = 4 * 255;
+
+Planes planes_of(const Thumbnail& picture) {
+    Planes planes;
+    for (int y = 0; y < height; ++y) {
+        const std::uint8_t* upper = &picture.luma[2 * y * Thumbnail::width];
+        const std::uint8_t* lower = upper + Thumbnail::width;
+        for (int x = 0; x < width; ++x) {
+            planes[0][(y * width) + x] = static_cast<std::int16_t>(
+                upper[2 * x] + upper[(2 * x) + 1] + lower[2 * x] + lower[(2 * x) + 1]);
+        }
+    }
+    const auto in_quarters = [](std::uint8_t level) { return 4 * level; };
+    std::ranges::transform(picture.cb, planes[1].begin(), in_quarters);
+    std::ranges::transform(picture.cr, planes[2].begin(), in_quarters);
+    return planes;
+}
+
+/// How a plane rises over two cells, to the right and downwards. Edge cells repeat.
+struct Slopes {
+    Plane across;
+    Plane down;
+};
+
+Slopes slopes_between(const Plane& from, const Plane& to) {
+    Plane mean;
+    std::ranges::transform(from, to, mean.begin(), [](int a, int b) { return (a + b) / 2; });
+    Slopes slopes;
+    for (int y = 0; y < height; ++y) {
+        const std::int16_t* above = &mean[std::max(y - 1, 0) * width];
+        const std::int16_t* below = &mean[std::min(y + 1, height - 1) * width];
+        std::array<std::int16_t, width + 2> row{};
+        std::copy_n(&mean[y * width], width, &row[1]);
+        row.front() = row[1];
+        row.back() = row[width];
+        for (int x = 0; x < width; ++x) {
+            slopes.across[(y * width) + x] = static_cast<std::int16_t>(row[x + 2] - row[x]);
+            slopes.down[(y * width) + x] = static_cast<std::int16_t>(below[x] - above[x]);
+        }
+    }
+    return slopes;
+}
+
+/// The sum of products, about their means, over the block whose first cell is `corner`.
+float block_covariance(const Plane& a, const Plane& b, int corner) {
+    int sum_a = 0;
+    int sum_b = 0;
+    int products = 0;
+#pragma GCC unroll 1  // Unrolled, this loop would not become a vector.
+    for (int x = corner; x < corner + block_width; ++x) {
+        for (int y = 0; y < block_height; ++y) {
+            sum_a += a[(y * width) + x];
+            sum_b += b[(y * width) + x];
+            products += a[(y * width) + x] * b[(y * width) + x];
+        }
+    }
+    return products - (static_cast<float>(sum_a) * sum_b / block_cells);
+}
+
+/// Takes from a block of `change` the one shift that explains most of it (Lucas and Kanade's fit).
+void remove_motion(Planes& change, const std::array<Slopes, 3>& slopes, int corner) {
+    // As if every block held slopes of about half a level a cell, so that flat ones stay put.
+    constexpr float stiffness = block_cells * 4 * 4 * 2;
+    float xx = stiffness;
+    float yy = stiffness;
+    float xy = 0;
+    float xt = 0;
+    float yt = 0;
+    for (std::size_t p = 0; p < change.size(); ++p) {
+        xx += block_covariance(slopes[p].across, slopes[p].across, corner);
+        yy += block_covariance(slopes[p].down, slopes[p].down, corner);
+        xy += block_covariance(slopes[p].across, slopes[p].down, corner);
+        xt += block_covariance(slopes[p].across, change[p], corner);
+        yt += block_covariance(slopes[p].down, change[p], corner);
+    }
+    const float determinant = (xx * yy) - (xy * xy);
+    const float across = ((yy * xt) - (xy * yt)) / determinant;
+    const float down = ((xx * yt) - (xy * xt)) / determinant;
+    for (std::size_t p = 0; p < change.size(); ++p) {
+        for (int row = corner; row < corner + (block_height * width); row += width) {
+#pragma GCC unroll 1
+            for (int i = row; i < row + block_width; ++i) {
+                const float moved = (across * slopes[p].across[i]) + (down * slopes[p].down[i]);
+                // Rounds to nearest: the sum is positive, and a slow dissolve's steps are tiny.
+                const int rest = static_cast<int>(change[p][i] - moved + 4096.5F) - 4096;
+                change[p][i] =
+                    static_cast<std::int16_t>(std::clamp(rest, -largest_change, largest_change));
+            }
+        }
+    }
+}
+
+}  // namespace
+
+Change::Change(const Planes& from, const Planes& to) {
+    for (std::size_t p = 0; p < planes_.size(); ++p) {
+        std::ranges::transform(to[p], from[p], planes_[p].begin(), std::minus{});
+    }
+}
+
+Change Change::whole(const Thumbnail& from, const Thumbnail& to) {
+    return {planes_of(from), planes_of(to)};
+}
+
+Change Change::in_place(const Thumbnail& from, const Thumbnail& to) {
+    const Planes before = planes_of(from);
+    const Planes after = planes_of(to);
+    std::array<Slopes, 3> slopes;
+    std::ranges::transform(before, after, slopes.begin(), slopes_between);
+    Change change(before, after);
+    for (int y = 0; y < height; y += block_height) {
+        for (int x = 0; x < width; x += block_width) {
+            remove_motion(change.planes_, slopes, (y * width) + x);
+        }
+    }
+    return change;
+}
+
+Change Change::centred() const {
+    constexpr float kept = 0.05F;  // Between two plain colours the mean is all there is.
+    Change result = *this;
+    for (Plane& plane : result.planes_) {
+        const float mean =
+            static_cast<float>(std::accumulate(plane.begin(), plane.end(), 0)) / plane.size();
+        const int offset = static_cast<int>(mean * (1 - kept));
+        for (std::int16_t& cell : plane) {
+            cell = static_cast<std::int16_t>(cell - offset);
+        }
+    }
+    return result;
+}
+
+float Change::along(const Change& direction) const {
+    float sum = 0;
+    for (std::size_t p = 0; p < planes_.size(); ++p) {
+        sum += std::inner_product(planes_[p].begin(), planes_[p].end(),
+                                  direction.planes_[p].begin(), 0);
+    }
+    return sum;
+}
+
+}  // namespace keyreel::segment

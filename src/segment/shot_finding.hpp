@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "segment/shot_detector.hpp"
+
+namespace keyreel::segment {
+
+/// What one of the finders saw. Findings may contradict each other until they are settled.
+struct Finding {
+    Boundary boundary;
+    FrameRange explains;      ///< No other boundary begins a shot at these frames.
+    float strength = 0;       ///< Decides between overlapping findings of one kind.
+    bool begins_shot = true;  ///< False for a flash, and for a fade that opens or closes the video.
+};
+
+/// A transition between two frames, the last and the first that are not part of it. A cut's new
+/// shot begins at `after`.
+[[nodiscard]] Finding transition_between(Transition kind, std::int64_t before, std::int64_t after);
+
+/// Whether one finding explains the other's boundary, so that only one can stand.
+[[nodiscard]] bool contradict(const Finding& a, const Finding& b);
+
+/// The boundaries in order. Where findings overlap, a fade prevails over a dissolve, and a
+/// dissolve over a cut, since each can look like the next.
+[[nodiscard]] std::vector<Boundary> settle(std::vector<Finding> findings);
+
+}  // namespace keyreel::segment
