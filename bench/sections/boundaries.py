@@ -1,4 +1,4 @@
-"""F1 of shot boundaries on labelled clips, beside PySceneDetect."""
+"""F1 of shot boundaries on labelled and synthetic clips, beside PySceneDetect."""
 
 import csv
 import json
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
-from bench import measures
+from bench import measures, synthetic_shots
 from bench.context import Bench
 from bench.peers import parse_shots
 from bench.table import Column, Table
@@ -50,3 +50,4 @@ def score(bench: Bench, kind: str, videos: list[Path]) -> Table:
 
 def tables(bench: Bench) -> Iterator[Table]:
     yield score(bench, "labelled", sorted(bench.corpus.glob("shots/*.mp4")))
+    yield score(bench, "synthetic", synthetic_shots.make(bench.corpus, bench.cache / "synthetic"))
