@@ -1,2 +1,2 @@
-target_sources(keyreel PRIVATE time.cpp)
+target_sources(keyreel PRIVATE files.cpp time.cpp)
 target_sources(keyreel PRIVATE threads.cpp video_index.cpp)

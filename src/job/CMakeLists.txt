@@ -1,0 +1,5 @@
+target_sources(keyreel PRIVATE
+  batch.cpp demo.cpp folder_lock.cpp inputs.cpp interrupt.cpp ledger.cpp pictures.cpp result_folder.cpp
+  sections.cpp single.cpp version.cpp worker.cpp)
+set_source_files_properties(version.cpp TARGET_DIRECTORY keyreel
+  PROPERTIES COMPILE_DEFINITIONS KEYREEL_VERSION="${PROJECT_VERSION}")

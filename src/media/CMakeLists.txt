@@ -16,4 +16,5 @@ target_sources(keyreel PRIVATE
   srgb.cpp
   still.cpp
   timeline.cpp
-  video.cpp)
+  video.cpp
+  video_writer.cpp)

@@ -1,0 +1,74 @@
+#include "console.hpp"
+
+#include <cerrno>
+#include <format>
+#include <iostream>
+#include <system_error>
+
+#include "keyreel/error.hpp"
+#include "keyreel/output.hpp"
+
+namespace keyreel::cli {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string shot_table(const std::vector<Shot>& shots) {
+    constexpr std::string_view row = "{:>6} {:>12} {:>12} {:>9} {:>11} {:>9}  {}\n";
+    std::string table =
+        std::format(row, "shot", "start", "end", "seconds", "first frame", "frames", "begins with");
+    for (int number = 0; const Shot& shot : shots) {
+        table +=
+            std::format(row, ++number, format_time(shot.time.start, 3),
+                        format_time(shot.time.end, 3), std::format("{:.2f}", shot.time.seconds()),
+                        shot.frames.first, shot.frames.size(), to_string(shot.transition));
+    }
+    return table;
+}
+
+std::string describe(const Result& result, const Job& job) {
+    const auto line = [&](const std::string& news, const char* file) {
+        return printable(std::format("{}: {} -> {}", result.input, news,
+                                     (result.directory / file).string())) +
+               '\n';
+    };
+    const Summary& summary = result.summary;
+    if (result.outcome == Outcome::skipped) return line("skipped, already done", "summary.json");
+    std::string text;
+    if (job.keyframes && summary.keyframes) {
+        text += line(counted(summary.keyframes->size(), "key frame"), "storyboard.jpg");
+    }
+    if (job.shots && summary.shots) {
+        text += line(counted(summary.shots->size(), "shot"), "summary.json");
+        text += shot_table(*summary.shots);
+    }
+    return text;
+}
+
+}  // namespace
+
+void print_message(std::string_view message) {
+    std::cerr << std::format("keyreel: {}\n", printable(message));
+}
+
+void print_result(const Result& result, const Request& request) {
+    if (result.outcome == Outcome::failed) {
+        print_message(result.error);
+        return;
+    }
+    for (const std::string& warning : result.summary.warnings) {
+        print_message(std::format("{}: warning: {}", result.input, warning));
+    }
+    if (request.json) {
+        std::cout << result.json << '\n';
+    } else if (!request.quiet) {
+        std::cout << describe(result, request.job);
+    }
+    if (!std::cout.flush()) {
+        throw OutputError("standard output: " + std::generic_category().message(errno));
+    }
+}
+
+}  // namespace keyreel::cli

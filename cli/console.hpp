@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "command_line.hpp"
+#include "keyreel/job.hpp"
+
+namespace keyreel::cli {
+
+/// One line on stderr. `message` may hold any bytes.
+void print_message(std::string_view message);
+
+/// The result on stdout, its warnings or its error on stderr. Throws OutputError if stdout fails.
+void print_result(const Result& result, const Request& request);
+
+}  // namespace keyreel::cli

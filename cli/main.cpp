@@ -1,0 +1,61 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <functional>
+#include <optional>
+
+#include "command_line.hpp"
+#include "console.hpp"
+#include "keyreel/keyreel.hpp"
+#include "progress_bar.hpp"
+
+namespace keyreel::cli {
+namespace {
+
+constexpr int exit_failed = 1;
+constexpr int exit_usage = 2;
+constexpr int exit_damaged = 3;
+
+int run(Request request) {
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then reads like a full disk.
+    std::optional<ProgressBar> bar;
+    if (!request.quiet && isatty(STDERR_FILENO) != 0) {
+        request.job.run.progress = std::bind_front(&ProgressBar::update, &bar.emplace());
+    }
+    const StopOnSignal signals;
+    request.job.run.stop = signals.token();
+
+    bool failed = false;
+    bool damaged = false;
+    try {
+        if (request.demo) request.inputs = {write_demo_clip(request.job)};
+        run_batch(request.inputs, request.job, [&](const Result& result) {
+            if (bar) bar->clear();
+            print_result(result, request);
+            failed = failed || result.outcome == Outcome::failed;
+            damaged = damaged || !result.summary.lost.empty();
+        });
+    } catch (const Cancelled&) {
+        bar.reset();
+        failed = true;  // Leaving this function passes the signal on.
+    }
+    if (failed) return exit_failed;
+    return damaged ? exit_damaged : 0;
+}
+
+}  // namespace
+}  // namespace keyreel::cli
+
+int main(int argc, char** argv) {
+    using namespace keyreel::cli;
+    try {
+        auto request = parse_command_line({argv + 1, argv + argc});
+        return request ? run(std::move(*request)) : 0;
+    } catch (const keyreel::OptionError& error) {
+        print_message(error.what());
+        return exit_usage;
+    } catch (const std::exception& error) {
+        print_message(error.what());
+        return exit_failed;
+    }
+}

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "keyreel/analysis.hpp"
+#include "keyreel/output.hpp"
+#include "keyreel/summary.hpp"
+
+// Analysis with results on disk: each video gets a folder with summary.json and its pictures.
+
+namespace keyreel {
+
+inline constexpr int max_threads = 1024;
+
+/// What to compute for each video, and where it goes.
+struct Job {
+    std::optional<KeyframeOptions> keyframes;  ///< Key frames, their stills and the storyboard.
+    bool shots = false;
+    ImageFormat format = ImageFormat::jpg;       ///< Of the stills.
+    std::filesystem::path output = "summaries";  ///< Holds one folder for each video.
+    bool skip_existing = false;  ///< Keep a result of the same source with the same options.
+    bool overwrite = false;      ///< Replace edited summaries, and files that are in the way.
+    RunOptions run;
+};
+
+enum class Outcome : std::uint8_t { written, skipped, failed };
+
+/// What became of one input. A failed one has only `input` and `error`.
+struct Result {
+    std::string input;  ///< As named; a URL has its password removed.
+    Outcome outcome = Outcome::failed;
+    std::string error;  ///< "NAME: cause".
+    std::filesystem::path directory;
+    Summary summary;   ///< As stored, with `warnings` and `lost` of the job's sections only.
+    std::string json;  ///< The whole of summary.json on one line, with "directory" added.
+};
+
+/// Runs `job` on one file or URL, in this process. Replaces only the sections that it computes,
+/// and leaves the earlier result whole if it fails or is killed. Waits for any other run that is
+/// writing to the same folder. Throws OptionError, InputError, OutputError and Cancelled.
+Result run_job(const std::string& input, const Job& job);
+
+/// Runs `job` on files, URLs and the videos under folders, and tells `on_result` about each in
+/// the order of the inputs. A bad input gives a failed Result. With more than one video each runs
+/// in a forked process, so other threads of the caller should be idle; `job.run.threads` is then
+/// the total, and progress is that of the whole batch. Throws OptionError and Cancelled.
+void run_batch(const std::vector<std::string>& inputs, const Job& job,
+               const std::function<void(const Result&)>& on_result);
+
+/// Draws a short clip with cuts and a dissolve, as demo.mp4 in `job.output`, and returns its path.
+/// Throws OutputError and Cancelled.
+std::filesystem::path write_demo_clip(const Job& job);
+
+/// `input` as it may be shown and stored: a URL loses its password.
+[[nodiscard]] std::string public_name(const std::string& input);
+
+}  // namespace keyreel

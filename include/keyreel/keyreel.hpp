@@ -1,0 +1,21 @@
+#pragma once
+
+// The whole public API.
+
+#include <string_view>
+
+#include "keyreel/analysis.hpp"
+#include "keyreel/error.hpp"
+#include "keyreel/image.hpp"
+#include "keyreel/interrupt.hpp"
+#include "keyreel/job.hpp"
+#include "keyreel/output.hpp"
+#include "keyreel/summary.hpp"
+#include "keyreel/time.hpp"
+
+namespace keyreel {
+
+/// "MAJOR.MINOR.PATCH".
+[[nodiscard]] std::string_view version();
+
+}  // namespace keyreel

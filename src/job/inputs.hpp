@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace keyreel::job {
+
+/// Why an input is thought to be a video, which decides what is said when it is none.
+enum class Evidence : std::uint8_t {
+    named,      ///< By the user. Every fault is reported.
+    extension,  ///< Found in a folder. Passed over if it holds only sound.
+    none,       ///< Found in a folder, of an unknown kind. Passed over if it cannot be read.
+};
+
+struct Video {
+    std::string input;
+    Evidence evidence = Evidence::named;
+    bool has_namesake = false;  ///< Another video in the batch would get the same folder.
+    std::string error;          ///< Set for a folder that is unreadable or holds no video.
+    std::size_t origin = 0;     ///< Which of the batch's inputs led to it.
+};
+
+/// What tells one source from another, from any working folder: an absolute path, or a URL
+/// without its password.
+[[nodiscard]] std::string source_address(const std::string& input);
+
+/// The file's name without folders, or the last part of a URL's path.
+[[nodiscard]] std::string file_name(const std::string& input);
+
+/// The name of the video's result folder: "trip" for "trip.mp4".
+[[nodiscard]] std::string plain_folder_name(const std::string& input);
+
+/// The name when the plain one is not free: "trip-1a2b3c4d". It depends only on the address.
+[[nodiscard]] std::string unique_folder_name(const std::string& input);
+
+/// `inputs` in order, each source once, with each folder replaced by the videos under it.
+[[nodiscard]] std::vector<Video> find_videos(const std::vector<std::string>& inputs);
+
+/// The error for a folder in which nothing was a video.
+[[nodiscard]] std::string no_videos_in(const std::string& folder);
+
+}  // namespace keyreel::job

@@ -1,0 +1,47 @@
+#include "keyreel/interrupt.hpp"
+
+#include <pthread.h>
+
+#include <ctime>
+
+namespace keyreel {
+namespace {
+
+/// Wakes the watcher. Ignored by default, so a stray one does no harm.
+constexpr int wake_signal = SIGURG;
+
+}  // namespace
+
+StopOnSignal::StopOnSignal() {
+    sigemptyset(&watched_);
+    sigaddset(&watched_, wake_signal);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action{};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&watched_, signal);  // As under nohup.
+    }
+    pthread_sigmask(SIG_BLOCK, &watched_, &earlier_mask_);
+    watcher_ = std::thread([this] { watch(); });
+}
+
+StopOnSignal::~StopOnSignal() {
+    leaving_ = true;
+    pthread_kill(watcher_.native_handle(), wake_signal);
+    watcher_.join();
+    pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr);
+}
+
+void StopOnSignal::watch() {
+    int signal = wake_signal;
+    while (signal == wake_signal) {
+        if (leaving_) return;
+        sigwait(&watched_, &signal);
+    }
+    source_.request_stop();
+    constexpr timespec grace{.tv_sec = 2, .tv_nsec = 0};
+    sigtimedwait(&watched_, nullptr, &grace);
+    pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
+    raise(signal);
+}
+
+}  // namespace keyreel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace keyreel::job {
+
+/// In each folder that keyreel writes to: holds the ledger, the lock and unfinished work.
+inline constexpr std::string_view private_folder = ".keyreel";
+
+/// Identifies content: 16 hexadecimal digits.
+[[nodiscard]] std::string digest(std::string_view bytes);
+
+/// What keyreel wrote in one folder, by content, so that a file which the user has added or
+/// changed is never taken for keyreel's own.
+struct Ledger {
+    /// Empty if the folder has no readable ledger: then nothing there is keyreel's.
+    explicit Ledger(std::filesystem::path folder_path);
+
+    /// Call it with the folder locked. Throws OutputError.
+    void save() const;
+
+    /// Whether the file `name` exists and is as keyreel wrote it.
+    [[nodiscard]] bool owns(const std::string& name) const;
+
+    friend bool operator==(const Ledger&, const Ledger&) = default;
+
+    std::filesystem::path folder;
+    std::string source;  ///< The absolute path or the URL that the folder belongs to.
+    std::string fingerprint;
+    /// Digests by relative path. A file has several while it is being replaced.
+    std::map<std::string, std::set<std::string>> files;
+    std::set<std::string> sections;  ///< Digests of the summary's sections as they were computed.
+};
+
+}  // namespace keyreel::job

@@ -1,0 +1,240 @@
+#include "job/result_folder.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+#include "job/sections.hpp"
+#include "keyreel/error.hpp"
+#include "output/summary_json.hpp"
+
+namespace keyreel::job {
+namespace {
+
+namespace fs = std::filesystem;
+using output::Json;
+
+constexpr const char* summary_name = "summary.json";
+
+/// Where staged files lie, from the result folder.
+std::string staging_prefix() { return std::format("{}/work/new/", private_folder); }
+
+/// What is at `path` itself, not at the end of a link.
+fs::file_type type_at(const fs::path& path) {
+    std::error_code ignored;
+    return fs::symlink_status(path, ignored).type();
+}
+
+bool is_taken(const fs::path& path) { return type_at(path) != fs::file_type::not_found; }
+
+void remove_tree(const fs::path& path) {
+    std::error_code error;
+    fs::remove_all(path, error);
+    check_written(path, error);
+}
+
+/// Calls `visit` on each string value in `json`.
+template <typename Document>
+void for_each_text(Document& json, const auto& visit) {
+    if (json.is_string()) visit(json);
+    if (!json.is_structured()) return;
+    for (Document& item : json) for_each_text(item, visit);
+}
+
+std::set<std::string> texts_in(const Json& json) {
+    std::set<std::string> texts;
+    for_each_text(json, [&](const Json& text) { texts.insert(text.get<std::string>()); });
+    return texts;
+}
+
+std::set<std::string> section_digests(const Json& summary, const std::vector<std::string>& names) {
+    std::set<std::string> digests;
+    for (const auto& name : names) digests.insert(digest(summary.value(name, Json()).dump()));
+    return digests;
+}
+
+}  // namespace
+
+ResultFolder::ResultFolder(const fs::path& path, std::string source, const Job& job)
+    : lock_(path, job.run),
+      ledger_(path),
+      source_(std::move(source)),
+      overwrite_(job.overwrite),
+      work_(path / private_folder / "work") {}
+
+ResultFolder::~ResultFolder() {
+    try {
+        if (working_) recover();
+    } catch (const std::exception&) {
+        return;  // The next run tries again.
+    }
+}
+
+std::optional<Json> ResultFolder::stored_summary() const {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path() / summary_name, ignored)) return std::nullopt;
+    try {
+        Json summary = output::read_json(path() / summary_name);
+        std::ignore = output::summary_from_json(summary, summary_name);
+        return summary;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void ResultFolder::require_replaceable_summary() const {
+    require_replaceable(summary_name);
+    if (overwrite_) return;
+    // Sections keep their edits when another section is overwritten.
+    const Json summary = stored_summary().value_or(Json::object());
+    if (!std::ranges::includes(ledger_.sections,
+                               section_digests(summary, section_names(summary)))) {
+        throw OutputError(std::format("{}: holds edits; --overwrite replaces them",
+                                      (path() / summary_name).string()));
+    }
+}
+
+void ResultFolder::require_replaceable(const std::string& name) const {
+    const auto refuse = [](const fs::path& file, std::string_view cause) {
+        throw OutputError(std::format("{}: {}", file.string(), cause));
+    };
+    const fs::path file = path() / name;
+    if (const auto parent = file.parent_path();
+        parent != path() && is_taken(parent) && type_at(parent) != fs::file_type::directory) {
+        refuse(parent, "is in the way of a folder; move it");
+    }
+    if (!is_taken(file)) return;
+    if (type_at(file) == fs::file_type::directory) refuse(file, "is in the way of a file; move it");
+    if (is_source(file)) refuse(file, "is the video itself; choose another output folder");
+    if (overwrite_ || ledger_.owns(name)) return;
+    refuse(file, ledger_.files.contains(name)
+                     ? "edited since keyreel wrote it; --overwrite replaces it"
+                     : "not written by keyreel; --overwrite replaces it");
+}
+
+bool ResultFolder::is_source(const fs::path& file) const {
+    std::error_code ignored;
+    return fs::equivalent(file, source_, ignored);
+}
+
+void ResultFolder::recover() {
+    if (!is_taken(work_)) return;
+    if (is_taken(path() / summary_name) && !ledger_.owns(summary_name)) {
+        // The user's summary may name any of the files, so all of them stay.
+        remove_tree(work_);
+        return;
+    }
+    std::vector<std::string> staged;
+    const std::string prefix = staging_prefix();
+    for (const auto& text : texts_in(stored_summary().value_or(Json()))) {
+        if (text.starts_with(prefix) && ledger_.files.contains(text.substr(prefix.size()))) {
+            staged.push_back(text.substr(prefix.size()));
+        }
+    }
+    if (!staged.empty() && is_taken(work_ / summary_name)) {
+        for (const auto& name : staged) require_replaceable(name);
+        link_into_place(staged);
+        move_file(work_ / summary_name, path() / summary_name);
+    }
+    tidy(stored_summary().value_or(Json::object()));
+}
+
+const fs::path& ResultFolder::begin() {
+    working_ = true;
+    create_folder(work_);
+    return work_;
+}
+
+fs::path ResultFolder::staged_path(const std::string& name) {
+    fs::path file = path() / staging_prefix() / name;
+    if (file.parent_path() != last_staged_folder_) create_folder(file.parent_path());
+    last_staged_folder_ = file.parent_path();
+    return file;
+}
+
+void ResultFolder::stage(const std::string& name, std::string_view bytes) {
+    create_file(staged_path(name), bytes);
+    staged_[name] = digest(bytes);
+}
+
+void ResultFolder::stage_file(const std::string& name, const fs::path& file,
+                              std::string content_digest) {
+    move_file(file, staged_path(name));
+    staged_[name] = std::move(content_digest);
+}
+
+void ResultFolder::commit(const Json& summary, const std::vector<std::string>& computed) {
+    require_replaceable_summary();
+    std::vector<std::string> names;
+    for (const auto& [name, content] : staged_) {
+        require_replaceable(name);
+        names.push_back(name);
+    }
+    const auto write_summary = [&](const Json& json, const fs::path& file) {
+        const std::string text = json.dump(2) + '\n';
+        create_file(file, text);
+        ledger_.files[summary_name].insert(digest(text));
+    };
+    write_summary(summary, work_ / summary_name);
+    const bool needs_interim = !staged_.empty() && is_taken(path() / summary_name);
+    if (needs_interim) {
+        Json interim = summary;
+        for_each_text(interim, [&](Json& text) {
+            auto& name = text.get_ref<std::string&>();
+            if (staged_.contains(name)) name.insert(0, staging_prefix());
+        });
+        write_summary(interim, work_ / "interim.json");
+    }
+
+    // The ledger goes first, so that whatever a kill leaves is known to be keyreel's.
+    ledger_.source = source_;
+    ledger_.fingerprint = summary.at("source").at("fingerprint");
+    ledger_.sections.merge(section_digests(summary, computed));
+    for (const auto& [name, content] : staged_) ledger_.files[name].insert(content);
+    ledger_.save();
+
+    if (needs_interim) move_file(work_ / "interim.json", path() / summary_name);
+    link_into_place(names);
+    move_file(work_ / summary_name, path() / summary_name);
+
+    for (const auto& [name, content] : staged_) ledger_.files[name] = {content};
+    tidy(summary);
+    working_ = false;
+}
+
+void ResultFolder::link_into_place(const std::vector<std::string>& names) const {
+    for (const auto& name : names) {
+        const fs::path from = path() / staging_prefix() / name;
+        const fs::path to = path() / name;
+        if (unlink(to.c_str()) != 0) create_folder(to.parent_path());
+        // FAT and some network file systems have no links.
+        if (link(from.c_str(), to.c_str()) != 0) replace_file(to, read_file(from), work_ / "copy");
+    }
+}
+
+/// Removes keyreel's files that `summary` does not name, and then the work folder.
+void ResultFolder::tidy(const Json& summary) {
+    const auto named = texts_in(summary);
+    const Ledger before = ledger_;
+    std::erase_if(ledger_.files, [&](const auto& entry) {
+        const std::string& name = entry.first;
+        if (name == summary_name || named.contains(name)) return false;
+        const fs::path file = path() / name;
+        if (ledger_.owns(name) && !is_source(file) && unlink(file.c_str()) != 0) return false;
+        if (file.parent_path() != path()) rmdir(file.parent_path().c_str());
+        return true;
+    });
+    const auto current = section_digests(summary, section_names(summary));
+    std::erase_if(ledger_.sections,
+                  [&](const auto& section) { return !current.contains(section); });
+    if (ledger_.owns(summary_name)) {
+        ledger_.files[summary_name] = {digest(read_file(path() / summary_name))};
+    }
+    if (ledger_ != before) ledger_.save();
+
+    remove_tree(work_);
+}
+
+}  // namespace keyreel::job

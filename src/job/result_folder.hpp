@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "job/folder_lock.hpp"
+#include "job/ledger.hpp"
+#include "keyreel/job.hpp"
+#include "output/json.hpp"
+
+namespace keyreel::job {
+
+/// One video's folder, locked, and changed all at once or not at all.
+///
+/// New files gather in a private work folder. To replace an earlier result, `commit` first swaps
+/// in a summary that names the files where they gathered, then links them into place, then swaps
+/// in the final summary. So at every moment summary.json names whole files that belong to it.
+///
+/// A file belongs to the result while the summary names it. Keyreel's other files are removed.
+/// Every member throws OutputError.
+class ResultFolder {
+public:
+    /// `source` is the video's absolute path or URL. Waits for the lock.
+    ResultFolder(const std::filesystem::path& path, std::string source, const Job& job);
+    ~ResultFolder();
+    ResultFolder(const ResultFolder&) = delete;
+    ResultFolder& operator=(const ResultFolder&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return ledger_.folder; }
+    [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+
+    /// The summary that is there now, unless there is none or it is not valid.
+    [[nodiscard]] std::optional<output::Json> stored_summary() const;
+
+    /// Refuses a summary that the user edited or that keyreel did not write, unless overwriting.
+    void require_replaceable_summary() const;
+
+    /// Finishes or undoes what a killed run left.
+    void recover();
+
+    /// Makes the work folder and returns it. It may take temporary files.
+    const std::filesystem::path& begin();
+
+    /// Adds a file to the new result, as `name` relative to the folder.
+    void stage(const std::string& name, std::string_view bytes);
+
+    /// The same for a file already written in the work folder.
+    void stage_file(const std::string& name, const std::filesystem::path& file,
+                    std::string content_digest);
+
+    /// Makes `summary` and the staged files the result. `computed` names its new sections.
+    void commit(const output::Json& summary, const std::vector<std::string>& computed);
+
+private:
+    [[nodiscard]] std::filesystem::path staged_path(const std::string& name);
+    [[nodiscard]] bool is_source(const std::filesystem::path& file) const;
+    void require_replaceable(const std::string& name) const;
+    void link_into_place(const std::vector<std::string>& names) const;
+    void tidy(const output::Json& summary);
+
+    FolderLock lock_;
+    Ledger ledger_;
+    std::string source_;
+    bool overwrite_;
+    bool working_ = false;
+    std::filesystem::path work_;
+    std::filesystem::path last_staged_folder_;
+    std::map<std::string, std::string> staged_;  ///< Digests by name.
+};
+
+}  // namespace keyreel::job
