@@ -76,9 +76,7 @@ def _encode(arguments: Sequence[str | Path], quality: int, video: Path) -> None:
         "-f",
         "mp4",
     ]
-    subprocess.run(
-        ["ffmpeg", "-v", "error", "-y", *arguments, *coding, partial], check=True
-    )
+    subprocess.run(["ffmpeg", "-v", "error", "-y", *arguments, *coding, partial], check=True)
     partial.replace(video)
 
 
@@ -98,8 +96,7 @@ def _plan(kind: str, rate: int, chance: random.Random) -> list[Shot]:
     joins = ["cut", *chance.choices(JOINS[kind], k=SHOTS_PER_VIDEO - 1), "cut"]
     # From 5 frames to 3 s, with every doubling as likely as the next.
     overlaps = [
-        0 if join == "cut" else round(5 * (3 * rate / 5) ** chance.random())
-        for join in joins
+        0 if join == "cut" else round(5 * (3 * rate / 5) ** chance.random()) for join in joins
     ]
     available = int((TAKE_SECONDS - 0.2) * rate)
     shots = []
@@ -136,9 +133,7 @@ def _flash_filters(length: int, rate: int, chance: random.Random) -> list[str]:
         for age in range(chance.randint(1, 3)):
             if frame < length - 4:
                 light = f"white@{strength * decay**age:.2f}"
-                filters.append(
-                    f"drawbox=h={height}:c={light}:t=fill:enable='eq(n,{frame})'"
-                )
+                filters.append(f"drawbox=h={height}:c={light}:t=fill:enable='eq(n,{frame})'")
             frame += 1
         frame += chance.randint(2, 8)
     return filters

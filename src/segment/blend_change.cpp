@@ -1,6 +1,7 @@
 #include "segment/blend_change.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -17,7 +18,8 @@ constexpr int block_height = 6;
 constexpr int block_cells = block_width * block_height;
 constexpr int largest_change = 4 * 255;
 
-Planes planes_of(const Thumbnail& picture) {
+Planes planes_of(const Thumbnail& barred, Area area) {
+    const Thumbnail picture = without_bars(barred, area);
     Planes planes;
     for (int y = 0; y < height; ++y) {
         const std::uint8_t* upper = &picture.luma[2 * y * Thumbnail::width];
@@ -116,12 +118,14 @@ Change::Change(const Planes& from, const Planes& to) {
 }
 
 Change Change::whole(const Thumbnail& from, const Thumbnail& to) {
-    return {planes_of(from), planes_of(to)};
+    const Area area = inside_bars(from, to);
+    return {planes_of(from, area), planes_of(to, area)};
 }
 
 Change Change::in_place(const Thumbnail& from, const Thumbnail& to) {
-    const Planes before = planes_of(from);
-    const Planes after = planes_of(to);
+    const Area area = inside_bars(from, to);
+    const Planes before = planes_of(from, area);
+    const Planes after = planes_of(to, area);
     std::array<Slopes, 3> slopes;
     std::ranges::transform(before, after, slopes.begin(), slopes_between);
     Change change(before, after);
@@ -133,18 +137,25 @@ Change Change::in_place(const Thumbnail& from, const Thumbnail& to) {
     return change;
 }
 
-Change Change::centred() const {
-    constexpr float kept = 0.05F;  // Between two plain colours the mean is all there is.
-    Change result = *this;
-    for (Plane& plane : result.planes_) {
-        const float mean =
-            static_cast<float>(std::accumulate(plane.begin(), plane.end(), 0)) / plane.size();
-        const int offset = static_cast<int>(mean * (1 - kept));
-        for (std::int16_t& cell : plane) {
-            cell = static_cast<std::int16_t>(cell - offset);
+Change Change::centred(Area area) const {
+    const Area inside = area.halved();
+    Change result;
+    for (std::size_t p = 0; p < planes_.size(); ++p) {
+        int sum = 0;
+        for (int y = inside.top; y < inside.bottom; ++y) {
+            const std::int16_t* row = &planes_[p][y * width];
+            sum = std::accumulate(row + inside.left, row + inside.right, sum);
+        }
+        const int mean = sum / inside.cells();
+        for (int y = inside.top; y < inside.bottom; ++y) {
+            for (int i = (y * width) + inside.left; i < (y * width) + inside.right; ++i) {
+                result.planes_[p][i] = static_cast<std::int16_t>(planes_[p][i] - mean);
+            }
         }
     }
-    return result;
+    // Between two plain colours the mean is all there is.
+    constexpr float least_share = 0.002F;
+    return result.along(result) > least_share * along(*this) ? result : *this;
 }
 
 float Change::along(const Change& direction) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/thumbnail.hpp"
+#include "segment/shot_measures.hpp"
 
 namespace keyreel::segment {
 
@@ -17,8 +18,8 @@ public:
     /// changes each spot in place, so nearly all of it is left; of a pan or a walker, little is.
     [[nodiscard]] static Change in_place(const Thumbnail& from, const Thumbnail& to);
 
-    /// The same, with most of each plane's mean taken out: a camera's exposure also changes that.
-    [[nodiscard]] Change centred() const;
+    /// The change within `area`, less each plane's mean, which a camera's exposure also alters.
+    [[nodiscard]] Change centred(Area area) const;
 
     /// The dot product.
     [[nodiscard]] float along(const Change& direction) const;
@@ -28,6 +29,7 @@ public:
     using Planes = std::array<Plane, 3>;
 
 private:
+    Change() = default;
     Change(const Planes& from, const Planes& to);
 
     Planes planes_{};

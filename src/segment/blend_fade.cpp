@@ -13,12 +13,13 @@
 namespace keyreel::segment {
 namespace {
 
-using Side = FadeFinder::Side;
+using Ramp = FadeFinder::Ramp;
 
 constexpr float brightest_black = 36;
 constexpr float darkest_white = 210;
+constexpr float strongest_tint = 16;
 constexpr float flat_contrast = 1.5F;
-constexpr float shallowest_fade = 8;  // Levels of mean brightness.
+constexpr float shallowest_fade = 8;  // As a `difference` from the blank.
 
 constexpr double longest_ramp = 3;      // Seconds from the picture to the blank, or back.
 constexpr double longest_pause = 0.13;  // Seconds for which repeated frames may halt a ramp.
@@ -50,50 +51,69 @@ float highest_contrast(const FrameWindow& window, Position from, int direction, 
 
 bool is_blank(const FrameWindow& window, Position at) {
     const Tone tone = window[at].tone;
-    if (tone.brightness > brightest_black && tone.brightness < darkest_white) {
+    if ((tone.brightness > brightest_black && tone.brightness < darkest_white) ||
+        saturation(window[at].picture) > strongest_tint) {
         return false;
     }
     return tone.contrast <= flat_contrast ||
            std::ranges::any_of(troughs, [&](const Trough& trough) {
                const auto rises = [&](int direction) {
-                   return tone.contrast <=
-                          trough.share * highest_contrast(window, at, direction, trough.seconds);
+                   // A video may end before its fade does.
+                   return !window.has(at + direction) ||
+                          tone.contrast <= trough.share * highest_contrast(window, at, direction,
+                                                                           trough.seconds);
                };
                return tone.contrast <= trough.contrast && rises(-1) && rises(1);
            });
 }
 
+/// Whether a cut to another scene parts two neighbouring frames. A steep fade can pass for a cut.
+bool parted(const FrameWindow& window, Position a, Position b) {
+    const Position step = std::max(a, b);
+    const Thumbnail& before = window[step - 1].picture;
+    const Thumbnail& after = window[step].picture;
+    return std::min(window[a].tone.contrast, window[b].tone.contrast) > flat_contrast &&
+           is_cut(window, step) && layout_likeness(before, after) < 0.5F;
+}
+
 /// Walks away from a blank frame for as long as the picture grows at a third of its mean rate.
-Side side_of(const FrameWindow& window, Position blank, int direction) {
+Position full_strength(const FrameWindow& window, Position blank, int direction) {
     const auto strength = [&](Position at) {
-        return std::abs(window[at].brightness - window[blank].brightness);
+        return difference(window[at].picture, window[blank].picture);
     };
-    Position clear = blank + direction;
-    int rises = 0;
+    const Position nearest = blank + direction;
+    Position clear = nearest;
     for (Position at = clear + direction; window.has(at); at += direction) {
         const bool paused =
             at != clear + direction && window.seconds_between(clear, at) > longest_pause;
-        if (paused || window.seconds_between(blank, at) > longest_ramp ||
-            is_cut(window, direction > 0 ? at : at + 1)) {
+        if (paused || window.seconds_between(nearest, at) > longest_ramp ||
+            parted(window, at - direction, at)) {
             break;
         }
         const float rate = strength(clear) / std::abs(clear - blank);
         if (strength(at) - strength(clear) > rate / 3 * std::abs(at - clear)) {
             clear = at;
-            ++rises;
         }
     }
-    const bool gradual = rises > 0 && strength(clear) >= shallowest_fade;
-    return {window[blank], window[gradual ? clear : blank + direction], gradual};
+    return strength(clear) >= shallowest_fade ? clear : nearest;
 }
 
-Finding fade_between(const Sample& a, const Sample& b) {
-    return transition_between(Transition::fade, a.frame, b.frame);
+Ramp ramp_from(const FrameWindow& window, Position blank, int direction) {
+    const Position clear = full_strength(window, blank, direction);
+    const Sample& first = window[std::min(blank, clear) + 1];
+    const Sample& after = window[std::max(blank, clear)];
+    return {{first.frame, after.frame},
+            first.seconds,
+            after.seconds,
+            window[clear].picture,
+            window[blank].tone};
 }
 
-Finding fade_of(const Side& side) {
-    return side.clear.frame < side.blank.frame ? fade_between(side.clear, side.blank)
-                                               : fade_between(side.blank, side.clear);
+/// Where frames are only just blank, one fade is seen in pieces as well as whole. The whole wins.
+Finding fade_over(FrameRange frames) {
+    Finding finding = transition_over(Transition::fade, frames);
+    finding.strength = static_cast<float>(frames.size());
+    return finding;
 }
 
 Finding without_boundary(Finding finding) {
@@ -101,27 +121,19 @@ Finding without_boundary(Finding finding) {
     return finding;
 }
 
-/// Whether the blank only interrupts one shot for a moment: a flash, or a dropout.
-bool interrupts(const Side& out, const Side& in) {
-    const double seconds = in.clear.seconds - out.clear.seconds;
+/// What a short run of blank frames amounts to. If nothing, its edges are left to the cut finder.
+std::optional<Finding> passage(const Ramp& out, const Ramp& in) {
+    const FrameRange frames{out.frames.first, in.frames.end};
+    const double seconds = in.end - out.start;
+    const bool brief = brief_as_flash(frames.size(), seconds);
     const bool glare =
-        !out.gradual && out.blank.tone.brightness >= darkest_white && seconds <= longest_glare;
-    return (glare || brief_as_flash(in.clear.frame - out.clear.frame - 1, seconds)) &&
-           pattern_mismatch(out.clear.picture, in.clear.picture) < different_scenes;
-}
-
-/// What a short run of blank frames amounts to. With hard edges it is left to the cut finder.
-std::optional<Finding> passage(const Side& out, const Side& in) {
-    const Finding fade = fade_between(out.clear, in.clear);
-    if (interrupts(out, in)) {
-        return without_boundary(fade);
+        !out.gradual() && out.blank.brightness >= darkest_white && seconds <= longest_glare;
+    if ((brief || glare) &&
+        scene_is_back(out.picture, in.picture, pattern_mismatch(out.picture, in.picture))) {
+        return without_boundary(fade_over(frames));  // A flash or a dropout within one shot.
     }
-    if (out.gradual || in.gradual) {
-        return fade;
-    }
-    if (out.blank.tone.contrast <= flat_contrast &&
-        brief_as_flash(in.clear.frame - out.blank.frame, in.clear.seconds - out.clear.seconds)) {
-        return fade;
+    if (out.gradual() || in.gradual() || (brief && out.blank.contrast <= flat_contrast)) {
+        return fade_over(frames);
     }
     return std::nullopt;
 }
@@ -134,28 +146,28 @@ void FadeFinder::examine(const FrameWindow& window, Position at, std::vector<Fin
         return;
     }
     if (in_blank_) {
-        way_out_ = side_of(window, at, -1);
+        way_out_ = ramp_from(window, at, -1);
         return;
     }
-    const Side in = side_of(window, at - 1, 1);
+    const Ramp way_in = ramp_from(window, at - 1, 1);
     if (!way_out_) {
-        if (in.gradual) {
-            findings.push_back(without_boundary(fade_of(in)));
+        if (way_in.gradual()) {
+            findings.push_back(without_boundary(fade_over(way_in.frames)));
         }
-    } else if (in.blank.seconds - way_out_->blank.seconds > longest_blank) {
-        for (const Side& side : {*way_out_, in}) {
-            if (side.gradual) {
-                findings.push_back(fade_of(side));
+    } else if (way_in.start - way_out_->end > longest_blank) {
+        for (const FrameRange frames : {way_out_->frames, way_in.frames}) {
+            if (!frames.empty()) {
+                findings.push_back(fade_over(frames));
             }
         }
-    } else if (const std::optional<Finding> finding = passage(*way_out_, in)) {
+    } else if (const std::optional<Finding> finding = passage(*way_out_, way_in)) {
         findings.push_back(*finding);
     }
 }
 
 void FadeFinder::finish(std::vector<Finding>& findings) const {
-    if (in_blank_ && way_out_ && way_out_->gradual) {
-        findings.push_back(without_boundary(fade_of(*way_out_)));
+    if (in_blank_ && way_out_ && way_out_->gradual()) {
+        findings.push_back(without_boundary(fade_over(way_out_->frames)));
     }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -18,16 +17,20 @@ public:
     /// Ends the video.
     void finish(std::vector<Finding>& findings) const;
 
-    /// One side of a run of blank frames.
-    struct Side {
-        Sample blank;  ///< The run's outermost frame.
-        Sample clear;  ///< The nearest frame that shows the picture at full strength.
-        bool gradual = false;
+    /// The way from a picture to a run of blank frames, or back.
+    struct Ramp {
+        FrameRange frames;  ///< Those between the picture and the blank. Empty for a hard edge.
+        double start = 0;   ///< Seconds.
+        double end = 0;
+        Thumbnail picture;  ///< The nearest frame at full strength.
+        Tone blank;         ///< Of the run's nearest frame.
+
+        [[nodiscard]] bool gradual() const { return !frames.empty(); }
     };
 
 private:
     bool in_blank_ = false;
-    std::optional<Side> way_out_;  ///< Into the current run. Absent if that opens the video.
+    std::optional<Ramp> way_out_;  ///< Into the current run. Absent if that opens the video.
 };
 
 }  // namespace keyreel::segment

@@ -16,6 +16,15 @@ bool brief(const FrameWindow& window, Position first, Position end) {
     return brief_as_flash(end - first, window.seconds_between(first, end));
 }
 
+/// Follows the last of a flash's light, for as long as it dies away quickly.
+Position after_glow(const FrameWindow& window, Position at, float peak) {
+    while (window.has(at + 1) && window[at].brightness - window[at + 1].brightness > peak / 16 &&
+           window[at + 1].step < window[at].step * 1.5F) {
+        ++at;
+    }
+    return at;
+}
+
 /// Where the light that rises at `onset` has mostly gone again, if that is soon.
 std::optional<Position> end_of_light(const FrameWindow& window, Position onset) {
     const Sample& unlit = window[onset - 1];
@@ -27,7 +36,7 @@ std::optional<Position> end_of_light(const FrameWindow& window, Position onset) 
     for (Position at = onset + 1; window.has(at) && brief(window, onset, at); ++at) {
         const float light = window[at].brightness - unlit.brightness;
         if (light < peak / 3) {
-            return at;
+            return after_glow(window, at, peak);
         }
         peak = std::max(peak, light);
     }
@@ -36,11 +45,17 @@ std::optional<Position> end_of_light(const FrameWindow& window, Position onset) 
 
 }  // namespace
 
+bool scene_is_back(const Thumbnail& before, const Thumbnail& after, float mismatch) {
+    constexpr float other_colours = 30;
+    return mismatch < different_scenes && chroma_difference(before, after) < other_colours;
+}
+
 bool in_flash(const FrameWindow& window, Position step) {
     for (Position onset = step; window.has_step(onset) && brief(window, onset, step); --onset) {
         const std::optional<Position> end = end_of_light(window, onset);
         if (end && *end >= step &&
-            pattern_mismatch(window[onset - 1].picture, window[*end].picture) < different_scenes) {
+            scene_is_back(window[onset - 1].picture, window[*end].picture,
+                          window.mismatch(onset - 1, *end))) {
             return true;
         }
     }

@@ -37,7 +37,7 @@ struct ShotDetector::State {
         }
         if (is_cut(window, next)) {
             const std::int64_t frame = window[next].frame;
-            findings.push_back(transition_between(Transition::cut, frame - 1, frame));
+            findings.push_back(transition_over(Transition::cut, {frame, frame}));
         }
         fades.examine(window, next, findings);
         dissolves.examine(window, next, findings);

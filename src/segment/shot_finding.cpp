@@ -15,16 +15,15 @@ std::tuple<bool, bool, float> precedence(const Finding& finding) {
 
 }  // namespace
 
-Finding transition_between(Transition kind, std::int64_t before, std::int64_t after) {
-    Finding finding{.boundary = {.frame = after}, .explains = {before + 1, after + 1}};
-    if (kind != Transition::cut) {
-        finding.boundary = {(before + 1 + after) / 2, kind, FrameRange{before + 1, after}};
-    }
-    return finding;
+Finding transition_over(Transition kind, FrameRange mixed) {
+    return {.boundary = {.frame = mixed.first + (mixed.size() / 2),
+                         .transition = kind,
+                         .blend = mixed.empty() ? std::nullopt : std::optional(mixed)},
+            .explains = {mixed.first, mixed.end + 1}};
 }
 
 bool contradict(const Finding& a, const Finding& b) {
-    return a.explains.contains(b.boundary.frame) || b.explains.contains(a.boundary.frame);
+    return a.explains.first < b.explains.end && b.explains.first < a.explains.end;
 }
 
 std::vector<Boundary> settle(std::vector<Finding> findings) {

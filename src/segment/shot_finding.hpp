@@ -15,11 +15,10 @@ struct Finding {
     bool begins_shot = true;  ///< False for a flash, and for a fade that opens or closes the video.
 };
 
-/// A transition between two frames, the last and the first that are not part of it. A cut's new
-/// shot begins at `after`.
-[[nodiscard]] Finding transition_between(Transition kind, std::int64_t before, std::int64_t after);
+/// A transition with these mixed frames; a cut has none. The new shot is pure from `mixed.end` on.
+[[nodiscard]] Finding transition_over(Transition kind, FrameRange mixed);
 
-/// Whether one finding explains the other's boundary, so that only one can stand.
+/// Whether two findings explain the same frame, so that only one can stand.
 [[nodiscard]] bool contradict(const Finding& a, const Finding& b);
 
 /// The boundaries in order. Where findings overlap, a fade prevails over a dissolve, and a

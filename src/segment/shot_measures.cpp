@@ -34,9 +34,22 @@ int sum_of_distances(Cells cells, std::uint8_t level) {
     return sum;
 }
 
-void average(Cells a, Cells b, std::span<std::uint8_t> mix) {
-    for (std::size_t i = 0; i < mix.size(); ++i) {
-        mix[i] = static_cast<std::uint8_t>((a[i] + b[i] + 1) >> 1);
+int sum_of_nearer_distances(Cells cells, Cells a, Cells b) {
+    const auto distance = [](std::uint8_t p, std::uint8_t q) -> std::uint8_t {
+        return std::max(p, q) - std::min(p, q);
+    };
+    int sum = 0;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        sum += std::min(distance(cells[i], a[i]), distance(cells[i], b[i]));
+    }
+    return sum;
+}
+
+void mix_cells(Cells a, Cells b, float share, std::span<std::uint8_t> mixed) {
+    const auto weight_b = static_cast<std::uint16_t>(share * 256);
+    const auto weight_a = static_cast<std::uint16_t>(256 - weight_b);
+    for (std::size_t i = 0; i < mixed.size(); ++i) {
+        mixed[i] = static_cast<std::uint16_t>((a[i] * weight_a) + (b[i] * weight_b) + 128) >> 8;
     }
 }
 
@@ -67,6 +80,19 @@ int bar_size(Cells peaks) {
     return size == 0 ? 0 : size + 1;  // The bar ends somewhere inside the next cell.
 }
 
+void paint_outside(std::span<std::uint8_t> plane, int width, Area area) {
+    for (int y = area.top; y < area.bottom; ++y) {
+        const std::span row = plane.subspan(y * width, width);
+        std::ranges::fill(row.first(area.left), row[area.left]);
+        std::ranges::fill(row.subspan(area.right), row[area.right - 1]);
+    }
+    for (int y = 0; y < std::ssize(plane) / width; ++y) {
+        if (const int nearest = std::clamp(y, area.top, area.bottom - 1); nearest != y) {
+            std::copy_n(&plane[nearest * width], width, &plane[y * width]);
+        }
+    }
+}
+
 float per_luma_cell(int sum) { return static_cast<float>(sum) / Thumbnail::luma_cells; }
 float per_chroma_cell(int sum) { return static_cast<float>(sum) / (2 * Thumbnail::chroma_cells); }
 
@@ -90,6 +116,13 @@ Area inside_bars(const Thumbnail& a, const Thumbnail& b) {
     return {side, top, Thumbnail::width - side, Thumbnail::height - top};
 }
 
+Thumbnail without_bars(Thumbnail picture, Area area) {
+    paint_outside(picture.luma, Thumbnail::width, area);
+    paint_outside(picture.cb, Thumbnail::chroma_width, area.halved());
+    paint_outside(picture.cr, Thumbnail::chroma_width, area.halved());
+    return picture;
+}
+
 Tone tone_of(const Thumbnail& picture, Area area) {
     const auto mean_distance_from = [&](std::uint8_t level) {
         int sum = 0;
@@ -100,6 +133,12 @@ Tone tone_of(const Thumbnail& picture, Area area) {
     };
     const float brightness = mean_distance_from(0);
     return {brightness, mean_distance_from(static_cast<std::uint8_t>(std::lround(brightness)))};
+}
+
+float saturation(const Thumbnail& picture) {
+    constexpr std::uint8_t neutral = 128;
+    return per_chroma_cell(sum_of_distances(picture.cb, neutral) +
+                           sum_of_distances(picture.cr, neutral));
 }
 
 float detail_energy(const Thumbnail& picture, Area area) {
@@ -116,7 +155,8 @@ float detail_energy(const Thumbnail& picture, Area area) {
     return static_cast<float>(sum) / area.cells();
 }
 
-float layout_likeness(const Thumbnail& a, const Thumbnail& b, Area area) {
+float layout_likeness(const Thumbnail& a, const Thumbnail& b) {
+    const Area area = inside_bars(a, b);
     const auto covariance = [area](const Thumbnail& p, const Thumbnail& q) {
         int sum_p = 0;
         int sum_q = 0;
@@ -138,12 +178,18 @@ float layout_likeness(const Thumbnail& a, const Thumbnail& b, Area area) {
     return static_cast<float>(covariance(a, b) / spread);
 }
 
-Thumbnail halfway(const Thumbnail& a, const Thumbnail& b) {
-    Thumbnail mix;
-    average(a.luma, b.luma, mix.luma);
-    average(a.cb, b.cb, mix.cb);
-    average(a.cr, b.cr, mix.cr);
-    return mix;
+Thumbnail mix(const Thumbnail& a, const Thumbnail& b, float share) {
+    Thumbnail mixed;
+    mix_cells(a.luma, b.luma, share, mixed.luma);
+    mix_cells(a.cb, b.cb, share, mixed.cb);
+    mix_cells(a.cr, b.cr, share, mixed.cr);
+    return mixed;
+}
+
+float difference_from_either(const Thumbnail& picture, const Thumbnail& a, const Thumbnail& b) {
+    return per_luma_cell(sum_of_nearer_distances(picture.luma, a.luma, b.luma)) +
+           per_chroma_cell(sum_of_nearer_distances(picture.cb, a.cb, b.cb) +
+                           sum_of_nearer_distances(picture.cr, a.cr, b.cr));
 }
 
 float difference(const Thumbnail& a, const Thumbnail& b) {
@@ -163,6 +209,11 @@ float brightened_share(const Thumbnail& before, const Thumbnail& after) {
 float palette_distance(const Thumbnail& a, const Thumbnail& b) {
     return per_luma_cell(earth_movers_work(a.luma, b.luma)) +
            per_chroma_cell(earth_movers_work(a.cb, b.cb) + earth_movers_work(a.cr, b.cr));
+}
+
+bool relit(const Thumbnail& a, const Thumbnail& b, float least_likeness) {
+    return layout_likeness(a, b) > least_likeness &&
+           palette_distance(a, b) > 0.85F * difference(a, b);
 }
 
 }  // namespace keyreel::segment

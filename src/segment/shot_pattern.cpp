@@ -27,7 +27,6 @@ constexpr Shift camera_reach{16, 12};  // A quarter or a third of the picture, b
 constexpr Shift object_reach{3, 2};    // Against the frame, or against the camera's motion.
 constexpr int scroll_reach = 26;       // Straight up or down.
 
-constexpr float faintest_detail = 1;    // Levels. Anything weaker is mostly noise.
 constexpr float distinct_colours = 20;  // The `difference` of two clearly unlike plain colours.
 
 using Plane = std::array<float, Thumbnail::luma_cells>;
@@ -52,26 +51,15 @@ Plane blurred(const Plane& plane) {
     return result;
 }
 
-/// The luma, with the bars painted over by the nearest cell of `area`, so that they leave no edge.
-Plane without_bars(const Thumbnail& picture, Area area) {
-    Plane plane;
-    for (int y = 0; y < height; ++y) {
-        const std::uint8_t* from = &picture.luma[std::clamp(y, area.top, area.bottom - 1) * width];
-        float* to = &plane[y * width];
-        std::copy_n(from, width, to);
-        std::fill(to, to + area.left, to[area.left]);
-        std::fill(to + area.right, to + width, to[area.right - 1]);
-    }
-    return plane;
-}
-
 /// A picture's detail, scaled to the same strength everywhere, so that light hardly changes it.
 /// It is zero where the picture is flat, and in a margin as wide as any search reaches.
 class Pattern {
 public:
     Pattern(const Thumbnail& picture, Area area) {
+        Plane detail;
+        std::ranges::copy(without_bars(picture, area).luma, detail.begin());
         // The first blur makes the pattern tolerate shifts by part of a cell.
-        Plane detail = blurred<1>(without_bars(picture, area));
+        detail = blurred<1>(detail);
         const Plane surroundings = blurred<2>(detail);
         Plane strength;
         for (std::size_t i = 0; i < detail.size(); ++i) {
@@ -79,6 +67,8 @@ public:
             strength[i] = std::abs(detail[i]);
         }
         strength = blurred<2>(strength);
+        // Weaker detail is mostly noise. In levels; a dim picture has less of both.
+        const float faintest_detail = std::clamp(tone_of(picture, area).contrast / 25, 0.25F, 1.0F);
         for (int y = area.top; y < area.bottom; ++y) {
             for (int x = area.left; x < area.right; ++x) {
                 // A cell gives a quarter of its own strength, so the quotient is under 4.
@@ -183,8 +173,12 @@ float pattern_mismatch(const Thumbnail& a, const Thumbnail& b) {
         for (int x = 0; x < width; x += block_width) {
             const std::int16_t* block = from.at(x, y);
             const std::int16_t* match = best_match(block, to, x, y, camera);
-            error += block_error(block, match);
-            energy += block_energy(block) + block_energy(match);
+            // What a pan or a scroll carries out of view says little.
+            const bool in_view =
+                area.contains(x + (block_width / 2) + camera.x, y + (block_height / 2) + camera.y);
+            const float weight = in_view ? 1 : 0.25F;
+            error += weight * block_error(block, match);
+            energy += weight * (block_energy(block) + block_energy(match));
         }
     }
     return error / energy;

@@ -29,12 +29,12 @@ double FrameWindow::seconds_between(Position a, Position b) const {
     return std::abs((*this)[a].seconds - (*this)[b].seconds);
 }
 
-float FrameWindow::mismatch(Position step) const {
-    std::optional<float>& known = entry(step).mismatch;
-    if (!known) {
-        known = pattern_mismatch((*this)[step - 1].picture, (*this)[step].picture);
+float FrameWindow::mismatch(Position from, Position to) const {
+    const auto [known, is_new] = entry(to).mismatch_from.try_emplace(from);
+    if (is_new) {
+        known->second = pattern_mismatch((*this)[from].picture, (*this)[to].picture);
     }
-    return *known;
+    return known->second;
 }
 
 const Change& FrameWindow::change_in_place(Position step) const {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
-#include <optional>
 
 #include "core/thumbnail.hpp"
 #include "segment/blend_change.hpp"
@@ -25,7 +25,7 @@ struct Sample {
     Thumbnail picture;
 };
 
-/// The recent frames of a video. Dear measures of a step are taken once, when first asked for.
+/// The recent frames of a video. Dear measures are taken once, when first asked for.
 class FrameWindow {
 public:
     void push(std::int64_t frame, double seconds, const Thumbnail& picture);
@@ -42,8 +42,9 @@ public:
     /// How far apart two frames are in time, in either order.
     [[nodiscard]] double seconds_between(Position a, Position b) const;
 
-    /// The `pattern_mismatch` of a step.
-    [[nodiscard]] float mismatch(Position step) const;
+    /// The `pattern_mismatch` of two frames, or of a step.
+    [[nodiscard]] float mismatch(Position from, Position to) const;
+    [[nodiscard]] float mismatch(Position step) const { return mismatch(step - 1, step); }
 
     /// The `Change::in_place` of a step.
     [[nodiscard]] const Change& change_in_place(Position step) const;
@@ -51,7 +52,7 @@ public:
 private:
     struct Entry {
         Sample sample;
-        mutable std::optional<float> mismatch;
+        mutable std::map<Position, float> mismatch_from;
         mutable std::unique_ptr<Change> change_in_place;
     };
 
