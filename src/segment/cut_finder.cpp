@@ -97,18 +97,16 @@ bool borders_brief_still(const FrameWindow& window, Position at, const Surroundi
     if (step < 3 * adjacent_steps(window, at).second) {
         return false;
     }
-    const auto both_reach = [&](float least) {
-        return window.mismatch(at) >= least && around.mismatch() >= least;
-    };
     const auto calm = [&](std::optional<Position> move) {
         return !move || window[*move].step < step / 4;
     };
     if (std::ranges::any_of(around.moves(), calm)) {
-        return both_reach(different_scenes);
+        return window.mismatch(at) >= different_scenes;
     }
     // Dark pictures, and narrow ones between bars, differ by less.
     const float light = std::max(window[at - 1].brightness, window[at].brightness);
-    return palette_step(window, at) >= std::min(light / 10, 12.0F) && both_reach(unrelated_scenes);
+    return palette_step(window, at) >= std::min(light / 10, 12.0F) &&
+           window.mismatch(at) >= unrelated_scenes && around.mismatch() >= unrelated_scenes;
 }
 
 /// Much of the scene stays, but the rest leaps: a jump cut, or a cut inside a fixed surround.
