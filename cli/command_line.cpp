@@ -178,11 +178,9 @@ std::optional<Request> parse_command_line(std::vector<std::string> arguments) {
         command->usage(
             std::format("Usage: keyreel {}{} [OPTIONS]", name, takes_videos ? " VIDEO..." : ""));
         if (takes_videos) {
-            // CLI11 would split a name like "[a,b]" into a list if it filled a vector itself.
-            command->add_option("VIDEO", "Files, folders or http(s) URLs")
-                ->expected(1, CLI::detail::expected_max_vector_size)
+            command->add_option("VIDEO", request.inputs, "Files, folders or http(s) URLs")
+                ->type_name("")
                 ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-                ->each([&](const std::string& input) { request.inputs.push_back(input); })
                 ->required();
         }
         if (name != "shots") add_keyframe_options(*command, keyframes, request.job.format);
@@ -195,6 +193,11 @@ std::optional<Request> parse_command_line(std::vector<std::string> arguments) {
     const CLI::App* demo = add_command("demo", "Make a short clip and summarize it");
 
     if (arguments.empty()) throw OptionError("name a video, or try 'keyreel demo'");
+    for (std::string& argument : arguments) {
+        // CLI11 would read a name like "[a,b]" as a list, and "{}" as an empty one.
+        if ((argument.starts_with('[') && argument.ends_with(']')) || argument == "{}")
+            argument.insert(0, "./");
+    }
     try {
         put_command_first(app, arguments);
         app.parse(std::vector(arguments.rbegin(), arguments.rend()));

@@ -54,8 +54,13 @@ void Ledger::save() const {
 bool Ledger::owns(const std::string& name) const {
     const auto file = files.find(name);
     std::error_code ignored;
-    return file != files.end() && fs::is_regular_file(fs::symlink_status(folder / name, ignored)) &&
-           file->second.contains(digest(read_file(folder / name)));
+    if (file == files.end() || !fs::is_regular_file(fs::symlink_status(folder / name, ignored)))
+        return false;
+    try {
+        return file->second.contains(digest(read_file(folder / name)));
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 }  // namespace keyreel::job
