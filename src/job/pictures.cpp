@@ -12,10 +12,10 @@ namespace keyreel::job {
 Pictures::Pictures(std::string title, ImageFormat format, const std::filesystem::path& work)
     : format_(format), work_(work), storyboard_(std::move(title), work) {}
 
-void Pictures::add(std::int64_t frame, const Image& still) {
+void Pictures::add(std::int64_t frame, Image still) {
     const std::string bytes = output::encode_image(still, format_);
     create_file(file_of(frame), bytes);
-    storyboard_.add(frame, still);
+    storyboard_.add(frame, std::move(still));
     std::string content = digest(bytes);
     const std::scoped_lock lock(mutex_);
     digests_[frame] = std::move(content);

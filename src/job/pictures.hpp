@@ -21,7 +21,7 @@ public:
     Pictures(std::string title, ImageFormat format, const std::filesystem::path& work);
 
     /// Encodes and writes a still at once. Safe on several threads, in any order.
-    void add(std::int64_t frame, const Image& still);
+    void add(std::int64_t frame, Image still);
 
     /// Numbers the stills, fills in each key frame's `image` and stages all files in `folder`.
     /// Returns the names of the storyboard's pages.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <memory>
 
 #include "job/pictures.hpp"
@@ -93,9 +94,8 @@ Json compute(const Video& video, const Identity& source, const Job& job, ResultF
     };
     if (job.keyframes) {
         Pictures pictures(file_name(video.input), job.format, work);
-        Summary summary = find_keyframes(
-            video.input, *job.keyframes, job.run,
-            [&](std::int64_t frame, const Image& still) { pictures.add(frame, still); });
+        Summary summary = find_keyframes(video.input, *job.keyframes, job.run,
+                                         std::bind_front(&Pictures::add, &pictures));
         const auto pages = pictures.stage(summary, folder, job.run);
         add(std::move(summary), "keyframes", {{"storyboard", pages}});
     }

@@ -17,7 +17,7 @@ struct Taps {
     std::vector<int> first;
     std::vector<std::uint16_t> weights;
 
-    Taps(int from, int to) : count(std::min(from, ((from + to - 1) / to) + 1)) {
+    Taps(int from, int to) : count(std::min(from, (from / to) + (from % to == 0 ? 0 : 2))) {
         for (std::int64_t index = 0; index < to; ++index) {
             const int start = std::min<int>(index * from / to, from - count);
             first.push_back(start);
@@ -61,7 +61,7 @@ Image resize(const Image& image, Size size) {
             const std::uint16_t weight = down.weights[(y * down.count) + tap];
             if (weight == 0) continue;
             const std::uint8_t* row = image.row(down.first[y] + tap);
-            for (std::size_t i = 0; i < line.size(); ++i) line[i] += weight * row[i];
+            for (std::uint16_t& sum : line) sum += weight * *row++;
         }
         std::uint8_t* out = result.row(y);
         const std::uint16_t* weight = across.weights.data();

@@ -54,7 +54,7 @@ std::string details(const Source& source, std::size_t count, std::size_t page, s
 }  // namespace
 
 int grid_columns(int count, Size cell) {
-    constexpr double ideal_aspect = 1.5;
+    constexpr double ideal_aspect = 1.7;
     constexpr int widest_grid = 2600;
     int best = 1;
     double least_cost = std::numeric_limits<double>::infinity();

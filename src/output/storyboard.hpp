@@ -15,7 +15,7 @@
 
 namespace keyreel::output {
 
-/// How many of `count` cells stand side by side on a page that is a little wider than high and
+/// How many of `count` cells stand side by side on a page that is shaped like a screen and
 /// has few gaps in its last row.
 [[nodiscard]] int grid_columns(int count, Size cell);
 
@@ -26,7 +26,7 @@ public:
     Storyboard(std::string title, const std::filesystem::path& scratch);
 
     /// Safe on several threads at once.
-    void add(std::int64_t frame, const Image& still) { tiles_.add(frame, still); }
+    void add(std::int64_t frame, Image still) { tiles_.add(frame, std::move(still)); }
 
     [[nodiscard]] static std::size_t page_count(std::size_t keyframes);
 

@@ -11,12 +11,12 @@
 namespace keyreel::output {
 namespace {
 
-constexpr int most_large_tiles = 4;
-constexpr int most_tiles_in_memory = 120;
+constexpr std::size_t most_large_tiles = 4;
+constexpr std::size_t most_tiles_in_memory = 120;
 
 // Tiles of every shape get the area of a 16:9 picture of these widths.
 constexpr double smallest_width = 256;
-constexpr double usual_width = 384;
+constexpr double usual_width = 320;
 constexpr double large_width = 640;
 
 Image make_tile(const Image& still, double nominal_width) {
@@ -30,24 +30,26 @@ Image make_tile(const Image& still, double nominal_width) {
 
 }  // namespace
 
-void TileStore::add(std::int64_t frame, const Image& still) {
+void TileStore::add(std::int64_t frame, Image still) {
     std::unique_lock lock(mutex_);
-    const int count = ++count_;
+    stills_[frame] = std::move(still);
+    if (++count_ <= most_large_tiles) return;
+    const auto stills = std::exchange(stills_, {});
     lock.unlock();
+    for (const auto& [number, picture] : stills) keep_tile(number, picture);
+}
 
+void TileStore::keep_tile(std::int64_t frame, const Image& still) {
     Image tile = make_tile(still, usual_width);
-    if (count > most_tiles_in_memory) {
-        create_file(file_of(frame), encode_image(tile, ImageFormat::jpg));
+    if (const std::scoped_lock lock(mutex_); tiles_.size() < most_tiles_in_memory) {
+        tiles_[frame] = std::move(tile);
         return;
     }
-    Image large = count <= most_large_tiles ? make_tile(still, large_width) : Image{};
-    lock.lock();
-    tiles_[frame] = std::move(tile);
-    large_tiles_[frame] = std::move(large);
+    create_file(file_of(frame), encode_image(tile, ImageFormat::jpg));
 }
 
 Image TileStore::take(std::int64_t frame) {
-    if (count_ <= most_large_tiles) return std::move(large_tiles_.at(frame));
+    if (count_ <= most_large_tiles) return make_tile(stills_.at(frame), large_width);
     if (count_ <= most_tiles_in_memory) return std::move(tiles_.at(frame));
     // The tiles that happened to come first go through JPEG like the rest.
     const auto held = tiles_.extract(frame);

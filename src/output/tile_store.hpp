@@ -17,19 +17,20 @@ public:
     explicit TileStore(std::filesystem::path scratch) : scratch_(std::move(scratch)) {}
 
     /// Safe on several threads at once.
-    void add(std::int64_t frame, const Image& still);
+    void add(std::int64_t frame, Image still);
 
     /// Hands over a tile, once all are added. Tiles are larger when there are only a few.
     [[nodiscard]] Image take(std::int64_t frame);
 
 private:
+    void keep_tile(std::int64_t frame, const Image& still);
     [[nodiscard]] std::filesystem::path file_of(std::int64_t frame) const;
 
     std::filesystem::path scratch_;
     std::mutex mutex_;
-    int count_ = 0;
+    std::size_t count_ = 0;
     std::map<std::int64_t, Image> tiles_;
-    std::map<std::int64_t, Image> large_tiles_;
+    std::map<std::int64_t, Image> stills_;  ///< Kept whole while they are few.
 };
 
 }  // namespace keyreel::output

@@ -56,10 +56,10 @@ TEST(Typesetter, SetsAnyBytesWithinTheWidth) {
 }
 
 TEST(Grid, SuitsTheCountAndTheShape) {
-    EXPECT_EQ(grid_columns(1, {396, 256}), 1);
-    EXPECT_EQ(grid_columns(6, {396, 256}), 3);
-    EXPECT_EQ(grid_columns(16, {396, 256}), 4);
-    EXPECT_EQ(grid_columns(16, {228, 424}), 8);
+    EXPECT_EQ(grid_columns(1, {332, 220}), 1);
+    EXPECT_EQ(grid_columns(6, {332, 220}), 3);
+    EXPECT_EQ(grid_columns(16, {332, 220}), 4);
+    EXPECT_EQ(grid_columns(16, {192, 360}), 8);
 }
 
 /// The pages for `count` stills, each of a green that encodes its frame, added in random order.
