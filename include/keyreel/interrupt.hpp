@@ -8,8 +8,8 @@
 namespace keyreel {
 
 /// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that a run can tidy up. The signal
-/// then ends the process as usual: when this object is destroyed, at a second signal, or after
-/// two seconds. Make it before any other thread.
+/// then ends the process as usual: when this object is destroyed, or after two seconds.
+/// Make it before any other thread.
 class StopOnSignal {
 public:
     StopOnSignal();

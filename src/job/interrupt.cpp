@@ -39,7 +39,11 @@ void StopOnSignal::watch() {
     }
     source_.request_stop();
     constexpr timespec grace{.tv_sec = 2, .tv_nsec = 0};
-    sigtimedwait(&watched_, nullptr, &grace);
+    // Further signals wait too: a worker gets one from the terminal and one from its parent.
+    sigset_t wake;
+    sigemptyset(&wake);
+    sigaddset(&wake, wake_signal);
+    sigtimedwait(&wake, nullptr, &grace);
     pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
     raise(signal);
 }

@@ -82,6 +82,13 @@ def make_clip(
     return path
 
 
+def make_truncated_clip(path):
+    """An MP4 with a whole header that lacks its last quarter."""
+    make_clip(path, "-c:v", "libx264", "-movflags", "+faststart")
+    os.truncate(path, path.stat().st_size * 3 // 4)
+    return path
+
+
 def decode_frames(path, width, height):
     """Every frame by the ffmpeg program, as RGB of shape (frames, height, width, 3)."""
     raw = ffmpeg(

@@ -7,7 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support import ffmpeg, make_clip, read_summary, wait_until
+from support import ffmpeg, make_truncated_clip, read_summary, wait_until
 
 
 @pytest.fixture
@@ -94,8 +94,7 @@ def test_bad_files_are_named_and_the_rest_run(keyreel, copy, tmp_path):
 
 
 def test_damage_exits_with_3_unless_an_input_failed(keyreel, clip, tmp_path):
-    cut = make_clip(tmp_path / "cut.mp4", "-c:v", "libx264", "-movflags", "+faststart")
-    os.truncate(cut, cut.stat().st_size * 3 // 4)
+    cut = make_truncated_clip(tmp_path / "cut.mp4")
     assert "cut.mp4: warning: " in keyreel(cut, clip, status=3).stderr
     keyreel(cut, "--skip-existing", status=3)
     keyreel(cut, "missing.mp4", status=1)

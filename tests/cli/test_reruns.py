@@ -8,7 +8,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from support import files_in, make_clip, read_summary, wait_until
+from support import files_in, make_clip, make_truncated_clip, read_summary, wait_until
 
 
 @pytest.fixture
@@ -41,12 +41,15 @@ def test_a_rerun_replaces_only_its_own_section(keyreel, video, folder):
     assert stills(folder) == ["0001.png", "0002.png", "mine.txt"]
 
 
-def test_a_warning_stays_as_long_as_its_section(keyreel, video):
-    assert "warning" in keyreel(video, "-n", 50, "--to", 0.2).stderr
-    done = keyreel("shots", video, "--json")
-    assert done.stderr == ""
-    assert json.loads(done.stdout)["warnings"]
-    assert keyreel.summary(video, "-n", 2)["warnings"] == []
+def test_damage_is_recorded_once_and_goes_with_its_source(keyreel, tmp_path):
+    video = make_truncated_clip(tmp_path / "cut.mp4")
+    first = keyreel.summary("shots", video, status=3)
+    assert first["warnings"]
+    assert keyreel.summary(video, "-n", 1, status=3)["lost"] == first["lost"]
+
+    make_clip(video)
+    mended = keyreel.summary("shots", video)
+    assert (mended["warnings"], mended["lost"]) == ([], [])
 
 
 def test_results_are_the_same_at_any_thread_count(keyreel, video, folder):

@@ -1,0 +1,28 @@
+#include "job/sections.hpp"
+
+#include <gtest/gtest.h>
+
+#include "output/summary_json.hpp"
+
+namespace keyreel::job {
+namespace {
+
+using output::Json;
+
+Json run_of(const std::string& section, const std::vector<std::string>& warnings) {
+    Json json = output::to_json(Summary{.warnings = warnings});
+    record_run(json, section, Json::object());
+    return json;
+}
+
+TEST(Sections, AWarningStaysAsLongAsItsSection) {
+    const Json both =
+        merge(run_of("keyframes", {"too few", "damaged"}), run_of("shots", {"damaged"}));
+    EXPECT_EQ(both["warnings"], Json::array({"too few", "damaged"}));
+    EXPECT_EQ(with_notes_of(both, wanted_sections({.shots = true}))["warnings"],
+              Json::array({"damaged"}));
+    EXPECT_EQ(merge(both, run_of("keyframes", {}))["warnings"], Json::array({"damaged"}));
+}
+
+}  // namespace
+}  // namespace keyreel::job
