@@ -16,6 +16,18 @@ const Json& member(const Json& object, std::string_view key) {
     return object.contains(key) ? object[key] : null;
 }
 
+/// Runs decode different frames, so they can meet different parts of the same damage.
+Json union_of(std::vector<std::pair<double, double>> ranges) {
+    std::ranges::sort(ranges);
+    Json joined = Json::array();
+    for (auto next = ranges.begin(); next != ranges.end();) {
+        auto [start, end] = *next;
+        while (++next != ranges.end() && next->first <= end) end = std::max(end, next->second);
+        joined.push_back({{"start", start}, {"end", end}});
+    }
+    return joined;
+}
+
 }  // namespace
 
 Json wanted_sections(const Job& job) {
@@ -67,17 +79,23 @@ Json merge(const Json& earlier, const Json& fresh) {
 }
 
 Json with_notes_of(Json summary, const Json& wanted) {
-    for (const char* kind : {"lost", "warnings"}) {
-        Json notes = Json::array();
-        std::set<std::string> seen;
-        for (const auto& section : wanted.items()) {
-            const Json& run = member(member(summary, "runs"), section.key());
-            for (const Json& note : member(run, kind)) {
-                if (seen.insert(note.dump()).second) notes.push_back(note);
+    std::vector<std::pair<double, double>> lost;
+    Json warnings = Json::array();
+    std::set<std::string> seen;
+    for (const auto& section : wanted.items()) {
+        const Json& run = member(member(summary, "runs"), section.key());
+        for (const Json& range : member(run, "lost")) {
+            if (member(range, "start").is_number() && member(range, "end").is_number()) {
+                lost.emplace_back(range["start"], range["end"]);
             }
         }
-        summary[kind] = std::move(notes);
+        for (const Json& warning : member(run, "warnings")) {
+            if (warning.is_string() && seen.insert(warning.get<std::string>()).second)
+                warnings.push_back(warning);
+        }
     }
+    summary["lost"] = union_of(std::move(lost));
+    summary["warnings"] = std::move(warnings);
     return summary;
 }
 
