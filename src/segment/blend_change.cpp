@@ -146,7 +146,7 @@ Change Change::centred(Area area) const {
             const std::int16_t* row = &planes_[p][y * width];
             sum = std::accumulate(row + inside.left, row + inside.right, sum);
         }
-        const int mean = sum / inside.cells();
+        const int mean = static_cast<int>(static_cast<float>(sum) / inside.cells());
         for (int y = inside.top; y < inside.bottom; ++y) {
             for (int i = (y * width) + inside.left; i < (y * width) + inside.right; ++i) {
                 result.planes_[p][i] = static_cast<std::int16_t>(planes_[p][i] - mean);

@@ -56,8 +56,10 @@ std::optional<float> mixing_error(const FrameWindow& window, Span span) {
     if (error > 1.4F * difference_from_either(middle, before, after) / distance) {
         return std::nullopt;  // The edge of something near sweeps across.
     }
-    if (layout_likeness(before, after) > 0.8F || relit(before, after, 0.5F)) {
-        return std::nullopt;  // Light or focus changed, or little of the picture did.
+    // With the same layout, it is light or focus that changed, unless the mix is beyond doubt.
+    const bool same_layout = layout_likeness(before, after) > 0.8F || relit(before, after, 0.5F);
+    if (same_layout && (error > 0.1F || window.mismatch(span.before, span.after) < 0.5F)) {
+        return std::nullopt;
     }
     // A mix of unrelated pictures has half their detail. Motion blur in one of them can hide that,
     // and so can the grain of a dissolve that switches pixel by pixel.

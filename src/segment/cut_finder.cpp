@@ -66,7 +66,11 @@ public:
 
 private:
     [[nodiscard]] float most(const auto& measure) const {
-        return std::max(moves_[0] ? measure(*moves_[0]) : 0, moves_[1] ? measure(*moves_[1]) : 0);
+        float largest = 0;
+        for (const std::optional<Position>& move : moves_) {
+            largest = std::max(largest, move ? measure(*move) : 0);
+        }
+        return largest;
     }
 
     const FrameWindow& window_;

@@ -220,6 +220,17 @@ TEST(ShotDetector, FindsDissolvesOfEveryLengthBetweenMovingShots) {
     }
 }
 
+TEST(ShotDetector, FindsADissolveFromAFaintPictureOfTheSameLayout) {
+    Thumbnail shading = plain(0);
+    for (std::size_t i = 0; i < shading.luma.size(); ++i) {
+        shading.luma[i] = i * 256 / shading.luma.size();
+    }
+    const Footage faint = still(mixed(plain(110), shading, 0.1));
+    const Footage clear = still(mixed(Scene(1).view(), shading, 0.5));
+    expect_one_blend(Film().show(faint, 20).blend(faint, clear, 6).show(clear, 20),
+                     Transition::dissolve, {20, 26}, 0);
+}
+
 TEST(ShotDetector, FindsADissolveBetweenPlainColours) {
     const Footage red = still(plain(76, 85, 255));
     const Footage blue = still(plain(29, 255, 107));
@@ -228,7 +239,8 @@ TEST(ShotDetector, FindsADissolveBetweenPlainColours) {
 }
 
 TEST(ShotDetector, AFadeOutAndInIsOneBoundary) {
-    for (const Footage& blank : {black(), white()}) {
+    for (const std::uint8_t level : {0, 255}) {
+        const Footage blank = still(plain(level));
         for (const auto& [ramp, hold] : {std::pair{4, 0}, {12, 1}, {40, 25}}) {
             SCOPED_TRACE(testing::Message() << "ramp " << ramp << ", hold " << hold);
             Film film;
