@@ -3,6 +3,7 @@
 #include <atomic>
 #include <format>
 #include <mutex>
+#include <numeric>
 
 #include "core/threads.hpp"
 #include "media/decoder.hpp"
@@ -91,6 +92,12 @@ std::string loss_warning(TimeRange range) {
 }
 
 }  // namespace
+
+std::vector<std::int32_t> every_frame(FrameRange range) {
+    std::vector<std::int32_t> frames(range.size());
+    std::iota(frames.begin(), frames.end(), range.first);
+    return frames;
+}
 
 std::vector<Run> split_into_runs(const VideoIndex& index, std::span<const std::int32_t> frames) {
     // Each run restarts the codec, which costs about a frame in an open GOP.
@@ -208,6 +215,19 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
         state.source.width = first->second.width;
         state.source.height = first->second.height;
     }
+}
+
+void Video::scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
+                            const std::function<void(std::int64_t, const Thumbnail&)>& consume) {
+    using Item = std::pair<std::int64_t, Thumbnail>;
+    scan<Item>(
+        {stage, split_into_runs(index(), frames), Quality::draft},
+        [](const FrameSource& next_frame, const auto& emit) {
+            while (const auto frame = next_frame()) {
+                if (!frame->damaged) emit({frame->number, make_thumbnail(*frame)}, sizeof(Item));
+            }
+        },
+        [&](const Item& item) { consume(item.first, item.second); });
 }
 
 double Video::share_done() const {

@@ -27,6 +27,8 @@ enum class Quality : std::uint8_t {
 /// Frames for one worker to decode in one go. They ascend, and there is at least one.
 using Run = std::vector<std::int32_t>;
 
+[[nodiscard]] std::vector<std::int32_t> every_frame(FrameRange range);
+
 /// Makes runs of ascending `frames`: one for each GOP, but short neighbours share one.
 [[nodiscard]] std::vector<Run> split_into_runs(const VideoIndex& index,
                                                std::span<const std::int32_t> frames);
@@ -77,6 +79,10 @@ public:
             },
             consume, [&] { progress.update(share_done()); });
     }
+
+    /// A pass in draft quality that hands over, in order, the undamaged ones of ascending `frames`.
+    void scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
+                         const std::function<void(std::int64_t, const Thumbnail&)>& consume);
 
     /// The source, and what all passes so far have decoded and found lost. Throws InputError if
     /// they got no picture at all.

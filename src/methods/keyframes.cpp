@@ -1,29 +1,146 @@
+// The default method. docs/keyframes.md tells the whole of it.
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
 #include "keyreel/analysis.hpp"
-#include "media/video.hpp"
+#include "methods/decode_plan.hpp"
+#include "methods/look.hpp"
+#include "methods/still_maker.hpp"
+#include "methods/take_splitter.hpp"
+#include "select/content_picker.hpp"
+#include "select/count_picker.hpp"
 
 namespace keyreel {
+namespace {
+
+using methods::Look;
+using methods::StillMaker;
+using methods::TakeSplitter;
+using select::Pick;
+using Frames = std::vector<std::int32_t>;
+
+/// A camera may turn slowly to something new at no great cost in bits. Encoders' usual longest
+/// GOP, 250 frames at 24 a second, just fits.
+constexpr double longest_unseen_seconds = 10.5;
+
+/// For good coverage, this many looks go with each frame asked for, spread over the video.
+constexpr int looks_per_pick = 4;
+
+void check(const KeyframeOptions& options) {
+    if (options.count && (*options.count < 1 || *options.count > max_keyframes)) {
+        throw OptionError(
+            std::format("{} key frames: ask for 1 to {}", *options.count, max_keyframes));
+    }
+    if (options.width && (*options.width < 1 || *options.width > max_picture_side)) {
+        throw OptionError(
+            std::format("a width of {}: give 1 to {} pixels", *options.width, max_picture_side));
+    }
+}
+
+/// Makes each still as soon as its frame is picked, so that memory stays flat.
+std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, StillMaker& stills) {
+    select::ContentPicker picker;
+    std::vector<FrameRange> unexplained;
+    int picked = 0;
+    TakeSplitter splitter(video.index(), [&](const select::Take& take) {
+        for (const std::int64_t frame : picker.add(take)) {
+            if (++picked > max_keyframes) {
+                throw OptionError(std::format(
+                    "the video calls for over {} key frames; ask for a number or a part of it",
+                    max_keyframes));
+            }
+            if (const media::Frame* picture = splitter.picture(frame)) {
+                stills.make(*picture);
+            } else {
+                stills.fetch(frame);
+            }
+        }
+        const select::View& last = take.views.back();
+        if (last.precedes_gap() && std::ranges::all_of(take.views, &select::View::flawed)) {
+            unexplained.push_back({last.frame + 1, last.frame + last.frames});
+        }
+    });
+    methods::look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); });
+    splitter.finish(video.selection().end);
+
+    // A shot of which only the fading in was seen needs a second look.
+    const std::vector<FrameRange> gaps = std::exchange(unexplained, {});
+    auto gap = gaps.begin();
+    methods::look_at(video, methods::plan_ranges(video.index(), gaps), [&](Look&& look) {
+        while (look.view.frame >= gap->end) splitter.finish(gap++->end);
+        splitter.push(std::move(look));
+    });
+    if (gap != gaps.end()) splitter.finish(gap->end);
+    return picker.finish();
+}
+
+std::vector<Pick> pick_count(media::Video& video, const Frames& frames, int count) {
+    select::CountPicker picker(count);
+    TakeSplitter splitter(video.index(), [&](const select::Take& take) { picker.add(take); });
+    methods::look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); });
+    splitter.finish(video.selection().end);
+    return picker.finish();
+}
+
+/// Looks at every frame before it settles for fewer than `count`.
+std::vector<Pick> pick_exactly(media::Video& video, int count, bool exhaustive) {
+    const FrameRange selection = video.selection();
+    const int looks = looks_per_pick * count;
+    if (!exhaustive) {
+        const double spacing = video.index().time(selection).seconds() / looks;
+        const Frames frames =
+            methods::plan_decoding(video, std::min(spacing, longest_unseen_seconds));
+        if (std::ssize(frames) >= looks) {
+            auto picks = pick_count(video, frames, count);
+            if (std::ssize(picks) == count) return picks;
+        }
+    }
+    return pick_count(video, media::every_frame(selection), count);
+}
+
+std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pick>& picks) {
+    double longest = 0;
+    for (const Pick& pick : picks) longest = std::max(longest, pick.seconds);
+    std::vector<Keyframe> keyframes;
+    keyframes.reserve(picks.size());
+    for (const Pick& pick : picks) {
+        keyframes.push_back({index.time(pick.frame), pick.frame, pick.seconds / longest});
+    }
+    return keyframes;
+}
+
+}  // namespace
 
 Summary find_keyframes(const std::string& input, const KeyframeOptions& options,
                        const RunOptions& run, const StillCallback& on_still) {
+    check(options);
     media::Video video(input, run);
-    const FrameRange all = video.selection();
-    const auto count = std::min<std::int64_t>(options.count.value_or(12), all.size());
-    std::vector<std::int32_t> frames;
-    for (std::int64_t i = 0; i < count; ++i) {
-        frames.push_back(all.first + (((2 * i) + 1) * all.size() / (2 * count)));
+    StillMaker stills(video, options.width, on_still);
+
+    std::vector<Pick> picks;
+    if (!options.count) {
+        picks = pick_by_content(video,
+                                options.exhaustive
+                                    ? media::every_frame(video.selection())
+                                    : methods::plan_decoding(video, longest_unseen_seconds),
+                                stills);
     }
-    std::vector<Keyframe> keyframes;
-    video.scan<std::int64_t>(
-        {"taking stills", media::split_into_runs(video.index(), frames)},
-        [&](const media::FrameSource& next_frame, auto emit) {
-            while (const auto frame = next_frame()) {
-                if (on_still) on_still(frame->number, media::make_still(*frame, options.width));
-                emit(frame->number, 0);
-            }
-        },
-        [&](std::int64_t frame) { keyframes.push_back({video.index().time(frame), frame, 1}); });
+    // A video that is all blank, or shorter than any shot, still gets its one picture.
+    if (picks.empty()) {
+        picks = pick_exactly(video, options.count.value_or(1), options.exhaustive);
+        for (const Pick& pick : picks) stills.fetch(pick.frame);
+    }
+    stills.finish();
+
     Summary summary = video.summary();
-    summary.keyframes = keyframes;
+    summary.keyframes = to_keyframes(video.index(), picks);
+    if (options.count && std::ssize(picks) < *options.count) {
+        summary.warnings.push_back(std::format(
+            "asked for {} key frames, but its {} frames hold only {} different clear pictures",
+            *options.count, video.selection().size(), picks.size()));
+    }
     return summary;
 }
 

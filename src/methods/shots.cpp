@@ -1,4 +1,3 @@
-#include <numeric>
 #include <vector>
 
 #include "keyreel/analysis.hpp"
@@ -7,11 +6,6 @@
 
 namespace keyreel {
 namespace {
-
-struct NumberedThumbnail {
-    std::int64_t frame;
-    Thumbnail thumbnail;
-};
 
 std::vector<Shot> tile(const VideoIndex& index, FrameRange frames,
                        const std::vector<segment::Boundary>& boundaries) {
@@ -31,21 +25,11 @@ std::vector<Shot> tile(const VideoIndex& index, FrameRange frames,
 Summary find_shots(const std::string& input, const RunOptions& run) {
     media::Video video(input, run);
     const VideoIndex& index = video.index();
-    std::vector<std::int32_t> frames(video.selection().size());
-    std::iota(frames.begin(), frames.end(), video.selection().first);
-
     segment::ShotDetector detector;
-    video.scan<NumberedThumbnail>(
-        {"finding shots", media::split_into_runs(index, frames), media::Quality::draft},
-        [](const media::FrameSource& next_frame, auto emit) {
-            while (const auto frame = next_frame()) {
-                if (frame->damaged) continue;
-                emit({frame->number, media::make_thumbnail(*frame)}, sizeof(NumberedThumbnail));
-            }
-        },
-        [&](const NumberedThumbnail& item) {
-            detector.push(item.frame, index.seconds(item.frame), item.thumbnail);
-        });
+    video.scan_thumbnails("finding shots", media::every_frame(video.selection()),
+                          [&](std::int64_t frame, const Thumbnail& picture) {
+                              detector.push(frame, index.seconds(frame), picture);
+                          });
 
     Summary summary = video.summary();
     summary.shots = tile(index, video.selection(), detector.finish());

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/thumbnail.hpp"
+#include "select/appearance.hpp"
+
+namespace keyreel::select {
+
+/// A frame that was looked at. It stands for the frames up to the next one that was.
+struct View {
+    std::int64_t frame = 0;
+    double start = 0;    ///< In seconds.
+    double seconds = 0;  ///< That it stands for.
+    std::int64_t frames = 1;
+    float sharpness = 0;
+    float drift = 0;       ///< How fast its appearance is changing, in distance per second.
+    bool at_hand = false;  ///< Its picture is still in memory, so its still needs no decoding.
+    bool flawed = false;   ///< Blank, mid-transition, or a blurred or faded copy of another.
+    Appearance appearance;
+    Thumbnail thumbnail;
+
+    /// Whether so much after it went unseen that a shot could lie there.
+    [[nodiscard]] bool precedes_gap() const { return frames > 1 && seconds > 0.45; }
+};
+
+/// The views of one shot, or of the next part of a long one. Never empty.
+struct Take {
+    std::span<const View> views;
+    bool begins_shot = true;
+    bool ends_shot = true;
+};
+
+/// A chosen frame.
+struct Pick {
+    std::int64_t frame = 0;
+    double seconds = 0;  ///< Of the video that it stands for.
+};
+
+}  // namespace keyreel::select
