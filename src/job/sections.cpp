@@ -22,7 +22,9 @@ Json union_of(std::vector<std::pair<double, double>> ranges) {
     Json joined = Json::array();
     for (auto next = ranges.begin(); next != ranges.end();) {
         auto [start, end] = *next;
-        while (++next != ranges.end() && next->first <= end) end = std::max(end, next->second);
+        for (++next; next != ranges.end() && next->first <= end; ++next) {
+            end = std::max(end, next->second);
+        }
         joined.push_back({{"start", start}, {"end", end}});
     }
     return joined;

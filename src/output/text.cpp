@@ -22,7 +22,7 @@ bool is_control(gunichar letter) {
 std::string replace_unprintable(std::string_view bytes, const auto& replace) {
     std::string text;
     while (!bytes.empty()) {
-        const gunichar letter = g_utf8_get_char_validated(bytes.data(), std::ssize(bytes));
+        const gunichar letter = g_utf8_get_char_validated(&bytes.front(), std::ssize(bytes));
         const bool valid = g_unichar_validate(letter) != 0;
         const auto piece = bytes.substr(0, valid ? g_unichar_to_utf8(letter, nullptr) : 1);
         if (valid && !is_control(letter)) {
