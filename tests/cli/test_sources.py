@@ -1,0 +1,111 @@
+"""keyreel opens what the user named and nothing else. The servers here are on loopback."""
+
+import base64
+import os
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from support import ffmpeg, files_in
+
+PASSWORD = "s3cr3t:w0rd"
+
+
+@pytest.fixture
+def server(clip):
+    """Serves the clip at any path: /private/ asks for ann's password, and /moved/ redirects."""
+    login = "Basic " + base64.b64encode(f"ann:{PASSWORD}".encode()).decode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            http.requests.append(self.path)
+            status, body = 200, clip.read_bytes()
+            if self.path.startswith("/moved/"):
+                status, body = 302, b""
+            elif self.path.startswith("/private/") and self.headers["Authorization"] != login:
+                status, body = 401, b""
+            self.send_response(status)
+            if status == 302:
+                self.send_header("Location", "/elsewhere.mp4")
+            self.send_header("WWW-Authenticate", 'Basic realm="films"')
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        http.requests = []
+        http.host = f"127.0.0.1:{http.server_port}"
+        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
+        yield http
+        http.shutdown()
+
+
+def test_a_url_gives_the_files_result_from_one_request(keyreel, server, clip):
+    remote = keyreel.summary("keyframes", f"http://{server.host}/film.mp4")
+    assert remote["keyframes"] == keyreel.summary("keyframes", clip)["keyframes"]
+    assert server.requests == ["/film.mp4"]
+
+
+def test_a_pipe_is_read(keyreel, tmp_path, clip):
+    pipe = tmp_path / "pipe.mp4"
+    os.mkfifo(pipe)
+    threading.Thread(target=pipe.write_bytes, args=(clip.read_bytes(),), daemon=True).start()
+    assert keyreel.summary("keyframes", pipe)["source"]["frames"] == 100
+
+
+@pytest.mark.parametrize(
+    ("login", "variable", "status"),
+    [
+        (f"ann:{PASSWORD}", "", 0),
+        ("ann", PASSWORD, 0),
+        (f"bob:{PASSWORD}", "", 1),
+        ("bob", PASSWORD, 1),
+    ],
+)
+def test_a_password_reaches_no_output(keyreel, tmp_path, server, login, variable, status):
+    url = f"http://{login}@{server.host}/private/film.mp4"
+    result = keyreel(
+        "keyframes", url, "--json", env={"KEYREEL_URL_PASSWORD": variable}, status=status
+    )
+    assert server.host in result.stdout + result.stderr
+    assert "s3cr3t" not in result.stdout + result.stderr + str(files_in(tmp_path))
+
+
+def test_a_redirect_is_followed_only_when_allowed(keyreel, server):
+    url = f"http://{server.host}/moved/film.mp4"
+    assert "redirect" in keyreel("keyframes", url, status=1).stderr
+    assert server.requests == ["/moved/film.mp4"]
+    keyreel("keyframes", url, "--allow-playlists")
+
+
+LISTS = {
+    "concat": "ffconcat version 1.0\nfile '{}'\n",
+    "hls": "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\n{}\n#EXT-X-ENDLIST\n",
+}
+
+
+@pytest.mark.parametrize("kind", LISTS)
+@pytest.mark.parametrize("name", ["list.mp4", "list.m3u8"])
+def test_a_playlist_opens_nothing(keyreel, tmp_path, server, clip, kind, name):
+    shutil.copy(clip, tmp_path / "private.mp4")
+    for entry in ("private.mp4", f"http://{server.host}/film.mp4"):
+        (tmp_path / name).write_text(LISTS[kind].format(entry))
+        assert "playlist" in keyreel("keyframes", name, status=1).stderr
+    assert server.requests == []
+
+
+@pytest.mark.parametrize(("kind", "name"), [("concat", "list.txt"), ("hls", "list.m3u8")])
+def test_a_playlist_is_read_when_allowed(keyreel, tmp_path, clip, kind, name):
+    ffmpeg("-i", clip, "-c", "copy", tmp_path / "part.ts")
+    (tmp_path / name).write_text(LISTS[kind].format("part.ts"))
+    summary = keyreel.summary("keyframes", name, "--allow-playlists", "-n", 4)
+    assert (summary["source"]["frames"], len(summary["keyframes"])) == (100, 4)
+
+
+def test_a_name_that_looks_like_a_protocol_is_a_file(keyreel, tmp_path, clip):
+    shutil.copy(clip, tmp_path / "a.mp4")
+    assert "No such file" in keyreel("keyframes", "concat:a.mp4", status=1).stderr
