@@ -1,22 +1,36 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "keyreel/image.hpp"
 #include "keyreel/summary.hpp"
 #include "keyreel/time.hpp"
 
-// Analysis in memory: these calls write no results. An `input` is a file's path or an http(s)
-// URL. They throw OptionError, InputError and Cancelled, and pass on what a callback throws.
+// Analysis in memory: these calls write no results. They throw OptionError, InputError and
+// Cancelled, and pass on what a callback throws.
 
 namespace keyreel {
 
 inline constexpr int max_picture_side = 16'384;
 inline constexpr int max_keyframes = 100'000;
+
+/// A video: a file's path or an http(s) URL, or several that are the parts of one recording.
+struct Recording {
+    std::vector<std::string> parts;  ///< In playing order.
+
+    Recording(std::string input) : parts{std::move(input)} {}
+    Recording(const char* input) : parts{input} {}
+    Recording(const std::filesystem::path& file) : parts{file.string()} {}
+    explicit Recording(std::vector<std::string> inputs) : parts(std::move(inputs)) {}
+};
 
 /// Told the stage's name and its share done (0 to 1), on the thread that made the call.
 using ProgressCallback = std::function<void(std::string_view stage, double done)>;
@@ -38,15 +52,34 @@ struct KeyframeOptions {
     bool exhaustive = false;   ///< Look at every frame.
 };
 
+/// A share of the analysed range, over 0 and up to 1.
+struct Share {
+    double of_whole = 0.15;
+};
+
+struct SkimOptions {
+    std::variant<Share, Time> length;
+    bool copy = false;               ///< Choose clips that can be cut without coding them again.
+    std::optional<int> audio_track;  ///< From 1. Absent: the file's default track.
+};
+
+/// The sections that one analysis is to fill. A skim comes with `importance`.
+struct Sections {
+    std::optional<KeyframeOptions> keyframes;
+    std::optional<SkimOptions> skim;
+    bool shots = false;
+};
+
 /// Receives each key frame's picture once: from several threads at a time, in any order.
 using StillCallback = std::function<void(std::int64_t frame, Image still)>;
 
 /// Picks sharp, distinct frames that cover the video. Fills `Summary::keyframes`.
-[[nodiscard]] Summary find_keyframes(const std::string& input, const KeyframeOptions& options = {},
+[[nodiscard]] Summary find_keyframes(const Recording& recording,
+                                     const KeyframeOptions& options = {},
                                      const RunOptions& run = {},
                                      const StillCallback& on_still = {});
 
 /// Finds cuts, fades and dissolves. Fills `Summary::shots`.
-[[nodiscard]] Summary find_shots(const std::string& input, const RunOptions& run = {});
+[[nodiscard]] Summary find_shots(const Recording& recording, const RunOptions& run = {});
 
 }  // namespace keyreel

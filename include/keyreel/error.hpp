@@ -24,6 +24,12 @@ public:
     using Error::Error;
 };
 
+/// An input has sound and no video.
+class AudioOnlyError : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// A result could not be written. The message is "PATH: cause".
 class OutputError : public Error {
 public:

@@ -1,2 +1,1 @@
-target_sources(keyreel PRIVATE files.cpp time.cpp)
-target_sources(keyreel PRIVATE threads.cpp video_index.cpp)
+target_sources(keyreel PRIVATE files.cpp frame_rate.cpp threads.cpp time.cpp video_index.cpp)

@@ -1,8 +1,44 @@
 #include "core/video_index.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
 
 namespace keyreel {
+
+void VideoIndex::append(const VideoIndex& next) {
+    if (frame_ticks.empty()) {
+        *this = next;
+        return;
+    }
+    if (next.base != base) {
+        const std::int64_t den = std::lcm<std::int64_t>(base.den, next.base.den);
+        const bool fits = den <= std::numeric_limits<std::int32_t>::max();
+        const TimeBase common = fits ? TimeBase{1, static_cast<std::int32_t>(den)} : TimeBase{};
+        for (std::int64_t& ticks : frame_ticks) ticks = Time{ticks, base}.floor_to(common).ticks;
+        base = common;
+    }
+    const auto first_frame = static_cast<std::int32_t>(frame_count());
+    const auto first_packet = static_cast<std::int32_t>(packets.size());
+    const auto moved = [this, start = frame_ticks.back()](Time time) {
+        return Time{start + time.floor_to(base).ticks, base};
+    };
+    for (PacketInfo packet : next.packets) {
+        if (packet.frame != PacketInfo::no_frame) packet.frame += first_frame;
+        packets.push_back(packet);
+    }
+    for (std::int64_t frame = 0; frame < next.frame_count(); ++frame) {
+        frame_packet.push_back(first_packet + next.frame_packet[frame]);
+        frame_ticks.push_back(std::max(moved(next.time(frame + 1)).ticks, frame_ticks.back() + 1));
+    }
+    for (Gop gop : next.gops) {
+        gop.packet += first_packet;
+        gop.frames = {gop.frames.first + first_frame, gop.frames.end + first_frame};
+        gops.push_back(gop);
+    }
+    for (const TimeRange& range : next.lost) lost.push_back({moved(range.start), moved(range.end)});
+    reorder_depth = std::max(reorder_depth, next.reorder_depth);
+}
 
 std::int64_t VideoIndex::first_frame_from(Time instant) const {
     const auto starts = std::span(frame_ticks).first(frame_packet.size());

@@ -33,6 +33,8 @@ struct Gop {
     FrameRange frames;        ///< Never empty.
     std::int64_t offset = 0;  ///< Of the key packet in the file; negative if unknown.
     std::int64_t stamp = 0;   ///< The key packet's timestamp as the container gives it.
+    bool closed = false;      ///< No packet after the key shows an earlier frame than `frames`.
+    bool starts_file = false;
 };
 
 /// Every packet and frame of a video: about 24 bytes for each frame. Has at least one frame.
@@ -42,8 +44,13 @@ struct VideoIndex {
     std::vector<std::int32_t> frame_packet;  ///< For each frame, the packet that shows it.
     std::vector<std::int64_t> frame_ticks;   ///< Each frame's start, then the video's end. Rising.
     std::vector<Gop> gops;                   ///< They tile the frames.
-    int reorder_depth = 0;                   ///< Most pictures that wait for an earlier frame.
-    std::vector<TimeRange> lost;             ///< Video that the container shows to be missing.
+    std::int64_t start_stamp = 0;  ///< The first frame's timestamp as the container gives it.
+    int reorder_depth = 0;         ///< Most pictures that wait for an earlier frame.
+    std::vector<TimeRange> lost;   ///< Video that the container shows to be missing.
+
+    /// Adds the next file of a recording, to an index that may still be empty. The time base
+    /// becomes one in which the ticks of both are whole, or else microseconds.
+    void append(const VideoIndex& next);
 
     [[nodiscard]] std::int64_t frame_count() const { return std::ssize(frame_packet); }
 

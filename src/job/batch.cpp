@@ -40,8 +40,7 @@ Verdict attempt(const Video& video, const Job& job, bool alone) {
     try {
         return job::run_video(video, job);
     } catch (const InputError& error) {
-        const bool only_sound =
-            std::string_view(error.what()).starts_with(video.input + ": audio only");
+        const bool only_sound = dynamic_cast<const AudioOnlyError*>(&error) != nullptr;
         const bool pass_over = video.evidence == Evidence::none ||
                                (video.evidence == Evidence::extension && only_sound);
         return pass_over ? Verdict() : failure(video, error.what());

@@ -13,6 +13,7 @@ target_sources(keyreel PRIVATE
   input.cpp
   packet_inspector.cpp
   packet_reader.cpp
+  part.cpp
   srgb.cpp
   still.cpp
   timeline.cpp

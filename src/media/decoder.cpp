@@ -32,12 +32,12 @@ void apply_container_shape(AVFrame& picture, const AVCodecParameters& parameters
 
 }  // namespace
 
-Decoder::Decoder(const Input& input, const AVCodecParameters& parameters, const VideoIndex& index)
-    : input_(input),
-      parameters_(parameters),
-      index_(index),
-      reader_(input, index),
-      unpacker_(parameters) {}
+Decoder::Decoder(const Part& part)
+    : input_(part.input),
+      parameters_(*part.parameters),
+      index_(part.index),
+      reader_(input_, index_),
+      unpacker_(parameters_) {}
 
 void Decoder::open(int threads) {
     codec_ = make_codec(avcodec_find_decoder(parameters_.codec_id), parameters_);

@@ -11,6 +11,7 @@
 #include "media/frame.hpp"
 #include "media/packet_inspector.hpp"
 #include "media/packet_reader.hpp"
+#include "media/part.hpp"
 #include "media/video.hpp"
 
 namespace keyreel::media {
@@ -19,8 +20,8 @@ namespace keyreel::media {
 /// Use it on one thread at a time.
 class Decoder {
 public:
-    /// The arguments must outlive the decoder.
-    Decoder(const Input& input, const AVCodecParameters& parameters, const VideoIndex& index);
+    /// `part` must outlive the decoder. Frames count from its start.
+    explicit Decoder(const Part& part);
 
     /// Begins a run: `frames` ascend, are not empty, and must outlive it. With more than one of
     /// `threads`, the codec works on several pictures at once.

@@ -6,6 +6,8 @@
 #include <span>
 #include <tuple>
 
+#include "keyreel/error.hpp"
+
 namespace keyreel::media {
 namespace {
 
@@ -65,10 +67,8 @@ Demuxer::Demuxer(const Input& input) : input_(input) {
         video_ = pick_video();
     }
     if (video_ == nullptr) {
-        const bool has_sound = std::ranges::any_of(
-            std::span(format_->streams, format_->nb_streams),
-            [](auto* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; });
-        input_.fail(has_sound ? "audio only: there is no video in it" : not_video);
+        if (audio_streams().empty()) input_.fail(not_video);
+        throw AudioOnlyError(input_.name() + ": audio only: there is no video in it");
     }
     (void)damage_.take();
 }
@@ -130,6 +130,14 @@ AVStream* Demuxer::pick_video() const {
         if (is_video && (best == nullptr || rank(stream) > rank(best))) best = stream;
     }
     return best;
+}
+
+std::vector<AVStream*> Demuxer::audio_streams() const {
+    std::vector<AVStream*> streams;
+    for (AVStream* stream : std::span(format_->streams, format_->nb_streams)) {
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) streams.push_back(stream);
+    }
+    return streams;
 }
 
 bool Demuxer::read(AVPacket& packet) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "media/ffmpeg.hpp"
 #include "media/input.hpp"
@@ -33,6 +34,9 @@ public:
 
     /// The main video stream: never cover art.
     [[nodiscard]] AVStream& video() const { return *video_; }
+
+    /// The sound tracks, in the order of the file.
+    [[nodiscard]] std::vector<AVStream*> audio_streams() const;
 
     /// How far into the file reading has come, from 0 to 1.
     [[nodiscard]] double share_read() const;

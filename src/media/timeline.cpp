@@ -144,7 +144,14 @@ std::vector<std::int64_t> number_frames(Records records, std::size_t start,
 
         const auto frame = static_cast<std::int32_t>(index.frame_packet.size());
         if (index.gops.empty() || index.gops.back().packet != key) {
-            index.gops.push_back({key, {frame, frame}, records[key].offset, records[key].stamp()});
+            // Had anything come after this key and shown before it, it would be the last frame.
+            const bool closed = index.frame_packet.empty() || index.frame_packet.back() < key;
+            index.gops.push_back({key,
+                                  {frame, frame},
+                                  records[key].offset,
+                                  records[key].stamp(),
+                                  closed,
+                                  index.gops.empty()});
         }
         index.gops.back().frames.end = frame + 1;
         index.packets[packet].frame = frame;
@@ -185,6 +192,7 @@ std::optional<VideoIndex> build_timeline(Records records, TimeBase base,
     const DisplayOrder order = display_order(records, start);
     auto stamps = number_frames(records, start, order, index);
     if (stamps.empty()) return std::nullopt;
+    index.start_stamp = stamps.front() == no_stamp ? 0 : stamps.front();
     index.reorder_depth = reorder_depth(order.packets);
 
     if (std::ranges::min(stamps) == std::ranges::max(stamps)) std::ranges::fill(stamps, no_stamp);

@@ -1,15 +1,14 @@
 #include "media/video.hpp"
 
 #include <atomic>
+#include <deque>
 #include <format>
 #include <mutex>
 #include <numeric>
 
 #include "core/threads.hpp"
 #include "media/decoder.hpp"
-#include "media/demuxer.hpp"
-#include "media/indexer.hpp"
-#include "media/input.hpp"
+#include "media/part.hpp"
 
 namespace keyreel::media {
 namespace {
@@ -18,42 +17,23 @@ namespace {
 /// more workers than this only take memory.
 constexpr int default_most_threads = 16;
 
-ParametersPtr stream_parameters(const Demuxer& demuxer, const Input& input) {
-    const AVStream& stream = demuxer.video();
-    ParametersPtr parameters(allocated(avcodec_parameters_alloc()));
-    require_memory(avcodec_parameters_copy(parameters.get(), stream.codecpar));
-    parameters->sample_aspect_ratio = stream.sample_aspect_ratio;
-    if (avcodec_find_decoder(parameters->codec_id) == nullptr) {
-        const bool known = parameters->codec_id != AV_CODEC_ID_NONE;
-        std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
-        input.fail(std::format("its video codec ({}) is not supported",
-                               known ? avcodec_get_name(parameters->codec_id)
-                                     : av_fourcc_make_string(tag.data(), parameters->codec_tag)));
+/// What describes the parts together; `index` is theirs, joined.
+Source describe_joined(std::span<const std::unique_ptr<Part>> parts, const VideoIndex& index) {
+    Source joined = parts.front()->source;
+    joined.duration = index.duration();
+    joined.frames = index.frame_count();
+    joined.fingerprint.clear();
+    for (const auto& part : parts) {
+        const Source& own = part->source;
+        joined.fingerprint += (joined.fingerprint.empty() ? "" : "+") + own.fingerprint;
+        joined.rate.variable |=
+            own.rate.variable || own.rate.frame_length != joined.rate.frame_length;
+        joined.audio_tracks = std::max(joined.audio_tracks, own.audio_tracks);
+        const FrameRange frames{part->first_frame, part->first_frame + own.frames};
+        joined.parts.push_back(
+            {own.path, own.fingerprint, index.time(frames), frames, own.timecode});
     }
-    if (std::max(parameters->width, parameters->height) > max_picture_side) {
-        input.fail(std::format("its pictures are {}x{}; the limit is {} pixels a side",
-                               parameters->width, parameters->height, max_picture_side));
-    }
-    return parameters;
-}
-
-Source describe(const Demuxer& demuxer, const Input& input, const VideoIndex& index) {
-    Source source{.path = input.name(),
-                  .duration = index.duration(),
-                  .frames = index.frame_count(),
-                  .codec = avcodec_get_name(demuxer.video().codecpar->codec_id),
-                  .fingerprint = input.fingerprint()};
-    const auto* created = av_dict_get(demuxer.format().metadata, "creation_time", nullptr, 0);
-    // FFmpeg writes ISO 8601. A clock that was never set gives the start of 1970.
-    if (created != nullptr && std::string_view(created->value) >= "1971") {
-        source.recorded_at = created->value;
-    }
-    return source;
-}
-
-bool is_still_image(const Demuxer& demuxer, const VideoIndex& index) {
-    const std::string_view format = demuxer.format().iformat->name;
-    return index.frame_count() == 1 && (format.ends_with("_pipe") || format.starts_with("image2"));
+    return joined;
 }
 
 FrameRange select_frames(const VideoIndex& index, const RunOptions& run, const Input& input) {
@@ -107,8 +87,8 @@ std::vector<Run> split_into_runs(const VideoIndex& index, std::span<const std::i
     for (const std::int32_t frame : frames) {
         if (gop == nullptr || frame >= gop->frames.end) {
             const Gop* previous = std::exchange(gop, &index.gop_of(frame));
-            const bool follows_on =
-                previous != nullptr && runs.back().back() + 1 == gop->frames.first;
+            const bool follows_on = previous != nullptr && !gop->starts_file &&
+                                    runs.back().back() + 1 == gop->frames.first;
             if (!follows_on || runs.back().size() >= shortest_shared_run) runs.emplace_back();
         }
         runs.back().push_back(frame);
@@ -117,15 +97,20 @@ std::vector<Run> split_into_runs(const VideoIndex& index, std::span<const std::i
 }
 
 struct Video::State {
-    Input input;
-    ParametersPtr parameters;
-    VideoIndex index;
+    /// A decoder for the part that a worker read last.
+    struct Worker {
+        const Part* part = nullptr;
+        std::optional<Decoder> decoder;
+    };
+
+    std::vector<std::unique_ptr<Part>> parts;
+    VideoIndex joined;  ///< Empty for a lone part, whose own index serves.
     Source source;
     FrameRange selection;
     int threads = 1;
 
     // The pass under way.
-    std::vector<std::unique_ptr<Decoder>> decoders;
+    std::deque<Worker> workers;
     std::int64_t packets_in_pass = 0;
     std::int64_t frames_in_pass = 0;
     std::atomic<std::int64_t> frames_done = 0;
@@ -136,34 +121,47 @@ struct Video::State {
     std::vector<TimeRange> lost;
     std::optional<std::int64_t> earliest_frame;  ///< It gives the source's size.
 
+    [[nodiscard]] const VideoIndex& index() const {
+        return parts.size() == 1 ? parts.front()->index : joined;
+    }
+
     [[nodiscard]] std::int64_t packets_in(const Run& run) const {
-        return 1 + index.frame_packet[run.back()] - index.gop_of(run.front()).packet;
+        return 1 + index().frame_packet[run.back()] - index().gop_of(run.front()).packet;
     }
 };
 
-Video::Video(const std::string& input, const RunOptions& run) : run_(run) {
-    const int threads = thread_count(run.threads);
-    // NOLINTNEXTLINE(modernize-make-unique): it can't initialise members in place.
-    state_.reset(new State{.input = Input(input, run)});
+Video::Video(const Recording& recording, const RunOptions& run)
+    : run_(run), state_(std::make_unique<State>()) {
     State& state = *state_;
+    const int threads = thread_count(run.threads);
     state.threads = run.threads > 0 ? threads : std::min(threads, default_most_threads);
 
-    Demuxer demuxer(state.input);
-    state.parameters = stream_parameters(demuxer, state.input);
-    state.index = read_index(demuxer, state.input, run);
-    if (is_still_image(demuxer, state.index)) state.input.fail("a still picture, not a video");
-    state.source = describe(demuxer, state.input, state.index);
-    state.selection = select_frames(state.index, run, state.input);
+    if (recording.parts.empty()) throw OptionError("a recording needs at least one file");
+    for (const std::string& name : recording.parts) {
+        Part& part = *state.parts.emplace_back(std::make_unique<Part>(name, run));
+        if (recording.parts.size() == 1) break;
+        part.first_frame = state.joined.frame_count();
+        state.joined.append(part.index);
+    }
+    const Part& first = *state.parts.front();
+    state.source = state.parts.size() == 1 ? first.source : describe_joined(state.parts, index());
+    state.selection = select_frames(index(), run, first.input);
 
-    const TimeRange selected = state.index.time(state.selection);
-    for (const TimeRange& range : state.index.lost) {
+    const TimeRange selected = index().time(state.selection);
+    for (const TimeRange& range : index().lost) {
         if (range.end > selected.start && range.start <= selected.end) state.lost.push_back(range);
     }
 }
 
 Video::~Video() = default;
 
-const VideoIndex& Video::index() const { return state_->index; }
+const VideoIndex& Video::index() const { return state_->index(); }
+const Source& Video::source() const { return state_->source; }
+
+const Part& Video::part_of(std::int64_t frame) const {
+    return **(std::ranges::upper_bound(state_->parts, frame, {}, &Part::first_frame) - 1);
+}
+
 FrameRange Video::selection() const { return state_->selection; }
 int Video::threads() const { return state_->threads; }
 
@@ -175,15 +173,19 @@ int Video::begin_pass(const Pass& pass) {
         state.frames_in_pass += std::ssize(run);
     }
     const auto workers = std::min<std::size_t>(state.threads, pass.runs.size());
-    state.decoders.resize(std::max(workers, state.decoders.size()));
+    while (state.workers.size() < workers) state.workers.emplace_back();
     return static_cast<int>(workers);
 }
 
 void Video::decode(int worker, const Pass& pass, const Run& run,
                    const std::function<void(const FrameSource&)>& examine) {
     State& state = *state_;
-    auto& decoder = state.decoders[worker];
-    if (!decoder) decoder = std::make_unique<Decoder>(state.input, *state.parameters, state.index);
+    const Part& part = part_of(run.front());
+    auto& [last_part, slot] = state.workers[worker];
+    if (std::exchange(last_part, &part) != &part) slot.reset();
+    Decoder* decoder = slot ? &*slot : &slot.emplace(part);
+    Run in_part = run;
+    for (std::int32_t& frame : in_part) frame -= static_cast<std::int32_t>(part.first_frame);
 
     // Whole runs side by side are the cheapest way to use the cores. The codec's own threads
     // serve a run that is more than one core's share of the pass.
@@ -191,7 +193,7 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
     const std::int64_t packets = state.packets_in(run);
     const auto share =
         ((packets * state.threads) + (state.packets_in_pass * 2 / 3)) / state.packets_in_pass;
-    decoder->start(run, pass.quality,
+    decoder->start(in_part, pass.quality,
                    packets < fewest_packets_for_threads ? 1 : std::max(static_cast<int>(share), 1));
 
     std::optional<std::pair<std::int64_t, Size>> first;
@@ -199,6 +201,7 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
         if (run_.stop.stop_requested()) throw Cancelled();
         auto frame = decoder->next();
         if (frame) {
+            frame->number += part.first_frame;
             ++state.frames_done;
             if (!first) first.emplace(frame->number, display_size(*frame));
         }
@@ -207,10 +210,11 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
 
     const std::scoped_lock lock(state.mutex);
     state.decoded += decoder->decoded();
-    for (const FrameRange range : decoder->damage()) {
-        if (range.end > state.selection.first) state.lost.push_back(state.index.time(range));
+    for (const auto [first_lost, end] : decoder->damage()) {
+        const FrameRange range{first_lost + part.first_frame, end + part.first_frame};
+        if (range.end > state.selection.first) state.lost.push_back(index().time(range));
     }
-    if (first && first->first < state.earliest_frame.value_or(state.index.frame_count())) {
+    if (first && first->first < state.earliest_frame.value_or(index().frame_count())) {
         state.earliest_frame = first->first;
         state.source.width = first->second.width;
         state.source.height = first->second.height;
@@ -237,7 +241,7 @@ double Video::share_done() const {
 Summary Video::summary() const {
     const State& state = *state_;
     if (!state.earliest_frame) {
-        state.input.fail(
+        part_of(0).input.fail(
             std::format("no frame of its {} video can be decoded", state.source.codec));
     }
     Summary summary{

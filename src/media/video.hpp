@@ -43,15 +43,23 @@ struct Pass {
 /// Gives a run's next frame, or none at its end.
 using FrameSource = std::function<std::optional<Frame>()>;
 
-/// An opened and indexed video, and the one way to decode it.
+struct Part;
+
+/// An opened and indexed recording, and the one way to decode it. Its parts read as one video.
 class Video {
 public:
-    /// Throws InputError if `input` holds no video that can be decoded, and OptionError if `run`
+    /// Throws InputError if a part holds no video that can be decoded, and OptionError if `run`
     /// selects none of it. `run` must outlive the video.
-    Video(const std::string& input, const RunOptions& run);
+    Video(const Recording& recording, const RunOptions& run);
     ~Video();
 
     [[nodiscard]] const VideoIndex& index() const;
+
+    /// Its size is zero until a frame has been decoded.
+    [[nodiscard]] const Source& source() const;
+
+    /// The file that holds `frame`. For src/media only.
+    [[nodiscard]] const Part& part_of(std::int64_t frame) const;
 
     /// The frames that `from` and `to` select; never empty.
     [[nodiscard]] FrameRange selection() const;

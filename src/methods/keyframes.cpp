@@ -113,10 +113,10 @@ std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pi
 
 }  // namespace
 
-Summary find_keyframes(const std::string& input, const KeyframeOptions& options,
+Summary find_keyframes(const Recording& recording, const KeyframeOptions& options,
                        const RunOptions& run, const StillCallback& on_still) {
     check(options);
-    media::Video video(input, run);
+    media::Video video(recording, run);
     StillMaker stills(video, options.width, on_still);
 
     std::vector<Pick> picks;

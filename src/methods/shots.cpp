@@ -22,8 +22,8 @@ std::vector<Shot> tile(const VideoIndex& index, FrameRange frames,
 
 }  // namespace
 
-Summary find_shots(const std::string& input, const RunOptions& run) {
-    media::Video video(input, run);
+Summary find_shots(const Recording& recording, const RunOptions& run) {
+    media::Video video(recording, run);
     const VideoIndex& index = video.index();
     segment::ShotDetector detector;
     video.scan_thumbnails("finding shots", media::every_frame(video.selection()),
