@@ -14,6 +14,11 @@ enum class ImageFormat : std::uint8_t { jpg, png, webp };
 /// The file name extension, without its dot.
 [[nodiscard]] std::string_view to_string(ImageFormat format);
 
+enum class ExportFormat : std::uint8_t { otio, fcpxml, edl, csv, chapters, vtt, gif };
+
+/// The name that `--format` takes.
+[[nodiscard]] std::string_view to_string(ExportFormat format);
+
 /// The name that summary.json uses.
 [[nodiscard]] std::string_view to_string(Transition transition);
 
