@@ -12,6 +12,7 @@ dependencies:
   - mypy=1.20
   - numpy=2.5
   - pillow=12.3
+  - pip=26.2
   - pytest=9.1
   - pytest-xdist=3.8
   - python=3.12

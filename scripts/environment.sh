@@ -81,6 +81,16 @@ update_environment() {
   printf '%s' "$wanted" >.env/.installed
 }
 
+# update_python_packages FILE: adds a requirements file's packages to the environment in use.
+update_python_packages() {
+  if stamp_matches .env/.python-packages "$(<"$1")"; then return; fi
+  log "installing the packages of $1"
+  rm -f .env/.python-packages
+  pip install --quiet --root-user-action ignore --requirement "$1" ||
+    die "could not install the packages; run again to retry"
+  printf '%s' "$(<"$1")" >.env/.python-packages
+}
+
 # Puts the environment's programs first, and drops settings meant for other compilers or Pythons.
 use_environment() {
   CONDA_PREFIX=$(readlink -f "$root/.env")

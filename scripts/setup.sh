@@ -58,6 +58,7 @@ prepare() (
     : >.env/.for-checking
   fi
   use_environment
+  [[ $preset == release ]] || update_python_packages requirements-dev.txt
 
   if [[ $preset == sanitize ]]; then
     build "$preset" build/sanitize "$@"

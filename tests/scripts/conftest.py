@@ -11,8 +11,11 @@ PROJECT = Path(__file__).parents[2]
 
 # All that the set-up may expect of a machine. `sleep` is for the fakes.
 SYSTEM_PROGRAMS = "bash chmod curl flock ln mkdir mv nproc readlink rm sed sha256sum sleep uname"
+CHECKOUT_FILES = (
+    "run check CMakePresets.json environment.yml environment-dev.yml requirements-dev.txt"
+)
 
-# Stands in for micromamba, and for the cmake, ninja and keyreel that come of it.
+# Stands in for micromamba, and for the cmake, ninja, pip and keyreel that come of it.
 FAKE_PROGRAM = r"""#!/usr/bin/env bash
 name=${0##*/}
 echo "${name%%-*} $*" >>"$HOME/calls"
@@ -26,12 +29,13 @@ case $name in
     if [[ -n $COMPILE_ERROR ]]; then echo "$COMPILE_ERROR" && exit 1; fi
     if [[ -e bin/keyreel ]]; then echo "ninja: no work to do."; else copy_to bin/keyreel; fi ;;
   ctest) exit "${CTEST_STATUS:-0}" ;;
+  pip) exit "${PIP_STATUS:-0}" ;;
   *)
     while [[ $1 != --prefix ]]; do shift; done
     [[ ! -e $2 ]] || exit 1
     copy_to "$2/bin/cmake" && sleep "${INSTALL_SECONDS:-0}"
     if [[ -n $KILL_INSTALL ]]; then kill -KILL 0; fi
-    copy_to "$2/bin/ninja" && copy_to "$2/bin/ctest" && echo installed ;;
+    copy_to "$2/bin/ninja" && copy_to "$2/bin/ctest" && copy_to "$2/bin/pip" && echo installed ;;
 esac
 """
 
@@ -47,7 +51,7 @@ class Machine:
             self.install(program)
         self.checkout = home / "checkout"
         shutil.copytree(PROJECT / "scripts", self.checkout / "scripts")
-        for name in ["run", "check", "CMakePresets.json", "environment.yml", "environment-dev.yml"]:
+        for name in CHECKOUT_FILES.split():
             shutil.copy(PROJECT / name, self.checkout)
 
     def install(self, program):

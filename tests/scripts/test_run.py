@@ -110,6 +110,20 @@ def test_run_and_check_alternate_without_setting_up_again(machine):
     assert len(machine.calls("micromamba")) == 2
 
 
+def test_only_check_installs_python_packages_and_again_after_a_failure_or_a_change(machine):
+    machine.run()
+    assert machine.calls("pip") == []
+    assert machine.run("unit", script="check", PIP_STATUS="1").returncode == 1
+    for _ in range(2):
+        assert machine.run("unit", script="check").returncode == 0
+    assert len(machine.calls("pip")) == 2
+
+    file = machine.checkout / "requirements-dev.txt"
+    file.write_text(file.read_text() + "six==1.16.0\n")
+    machine.run("unit", script="check")
+    assert len(machine.calls("pip")) == 3
+
+
 def test_check_fails_with_a_failing_test_or_an_unknown_part(machine):
     assert machine.run(script="check", CTEST_STATUS="8").returncode == 8
     assert machine.run("units", script="check").returncode == 2
