@@ -8,3 +8,20 @@ target_sources(keyreel PRIVATE
 target_sources(keyreel PRIVATE
   export.cpp)
 target_link_libraries(keyreel PRIVATE PkgConfig::picture_libraries nlohmann_json::nlohmann_json)
+
+# The report page. Its scripts share one scope, in this order.
+set(page_files
+  page.html page.css parts.css layout.css
+  time.js dom.js summary.js choice.js player.js player_panel.js timeline_view.js timeline_lanes.js
+  timeline_drag.js timeline.js clip_list.js storyboard.js heading.js editing.js saving.js keys.js
+  main.js)
+list(TRANSFORM page_files PREPEND report/ OUTPUT_VARIABLE page_paths)
+set(page_source ${CMAKE_CURRENT_BINARY_DIR}/report_page.cpp)
+add_custom_command(OUTPUT ${page_source}
+  COMMAND ${CMAKE_COMMAND} "-Dfiles=${page_files}" -Doutput=${page_source}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/report/embed.cmake
+  DEPENDS ${page_paths} report/embed.cmake report/page.cpp.in
+  VERBATIM)
+add_custom_target(keyreel_page DEPENDS ${page_source})
+add_dependencies(keyreel keyreel_page)
+target_sources(keyreel PRIVATE report.cpp ${page_source})

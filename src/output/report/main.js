@@ -1,0 +1,18 @@
+// Puts the page together.
+
+function main() {
+  const choice = new Choice();
+  const player = new Player($("video"), choice);
+  document.body.style.setProperty("--aspect", clamp(source.width / source.height, 0.5, 3));
+  showHeading();
+  showWarnings(player);
+  setUpPlayerPanel(player, choice);
+  setUpTimeline(player, choice);
+  setUpClipList(player, choice);
+  setUpStoryboard(player, choice);
+  setUpEditing(player, choice);
+  setUpSaving(choice);
+  setUpKeys(player, choice);
+}
+
+main();

@@ -1,0 +1,49 @@
+// The summary as keyreel wrote it, and what follows from it.
+
+const summary = JSON.parse($("#summary").text);
+const { source } = summary;
+const { duration } = source;
+const shots = summary.shots ?? [];
+const lost = summary.lost ?? [];
+const renderedClips = summary.skim?.clips ?? [];
+
+/** The source's files, each with its `start`, `end`, `name`, `urls` and whether it is `remote`. */
+const parts = JSON.parse($("#locations").text).map((location, index) => {
+  const { start = 0, end = duration, path } = source.parts?.[index] ?? source;
+  const name = (location.remote ? path.replace(/[?#].*/s, "") : path).match(/([^/]*)\/*$/)[1];
+  return { ...location, start, end, name };
+});
+
+/** The address of a file that the summary names. */
+const urlOf = (file) => `./${file.split("/").map(encodeURIComponent).join("/")}`;
+
+const stills = (summary.keyframes ?? []).filter((keyframe) => keyframe.image);
+
+/** Shows the still nearest to `time` in `image`, or hides that if there is none. */
+function showNearestStill(image, time) {
+  const still = nearest(stills, time);
+  image.hidden = !still;
+  if (still && image.getAttribute("src") !== urlOf(still.image)) image.src = urlOf(still.image);
+}
+
+/** In seconds. At a variable rate, the usual one. */
+const frameLength =
+  source.frame_rate?.split("/").reduce((frames, seconds) => seconds / frames) ??
+  duration / source.frames;
+
+/** Containers such as Matroska round times to milliseconds, so a frame may start this far off. */
+const timeSlack = 0.001;
+
+/** The start of the frame that shows at `time`, early enough for a clip from there to hold it. */
+function frameStart(time) {
+  const regular = Math.floor((time + timeSlack) / frameLength) * frameLength;
+  const start = cutOff(source.variable_rate ? time : regular, 3);
+  const cut = nearest(shots, start, "start")?.start;
+  return Math.abs(cut - start) < frameLength / 2 ? cut : start;
+}
+
+/** The frame boundary nearest to `time`. */
+function snapToFrame(time) {
+  if (time > duration - frameLength / 2) return duration;
+  return frameStart(Math.max(0, source.variable_rate ? time : time + frameLength / 2));
+}
