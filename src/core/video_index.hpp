@@ -23,7 +23,7 @@ struct PacketInfo {
     bool disposable : 1 = false;    ///< No other picture is predicted from it.
     bool second_field : 1 = false;  ///< Completes the picture of the packet before.
     bool suspect : 1 = false;       ///< Looks damaged; only decoding can tell.
-    bool after_loss : 1 = false;    ///< Pictures that it may be predicted from are missing.
+    bool broken : 1 = false;        ///< It, or what it may be predicted from, is surely damaged.
 };
 
 /// The frames for which decoding starts at one key packet. In an open GOP the last of them come

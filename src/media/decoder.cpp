@@ -141,7 +141,7 @@ void Decoder::send_next_packet() {
         if (info.frame >= first_frame_) in_codec_.push_back(number);
         const int status = avcodec_send_packet(codec_.get(), &packet);
         if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
-        if (status < 0 || info.after_loss) note_damage(number);
+        if (status < 0 || info.broken) note_damage(number);
         return;
     }
     finished_ = avcodec_send_packet(codec_.get(), nullptr) == AVERROR_EOF;

@@ -26,6 +26,16 @@ Bytes without_padding(Bytes bytes) {
     return bytes;
 }
 
+/// H.264 and HEVC never have three zeros in a row inside a unit, yet their decoders may read on
+/// through a wiped block without a word. Looks often enough to meet every such disk sector.
+bool has_wiped_block(Bytes unit) {
+    constexpr std::array<std::uint8_t, 8> zeros{};
+    for (std::size_t at = 0; at + zeros.size() <= unit.size(); at += 256) {
+        if (std::ranges::equal(unit.subspan(at, zeros.size()), zeros)) return true;
+    }
+    return false;
+}
+
 /// Calls `visit` with each unit of two bytes or more. False if the lengths don't fit the packet.
 template <class Visit>
 bool for_each_unit(Bytes bytes, int length_size, Visit visit) {
@@ -167,9 +177,10 @@ void PacketInspector::inspect_h264(Bytes bytes, PacketRecord& record) {
         idr |= type == idr_slice;
         pictures += unit[1] >> 7;  // The first macroblock is number 0.
         record.info.payload += static_cast<std::int32_t>(unit.size());
+        record.info.broken |= has_wiped_block(unit);
     });
     const bool readable = whole && record.info.payload > 0;
-    record.info.suspect |= !whole;
+    record.info.suspect |= !whole || record.info.broken;
     record.picture = record.info.payload > 0 || record.info.suspect;
     record.info.disposable = readable && !referenced;
     record.recovery = record.key && !record.info.intra;
@@ -204,8 +215,9 @@ void PacketInspector::inspect_hevc(Bytes bytes, PacketRecord& record) {
             layer = (unit[1] & 7) - 1;
         }
         record.info.payload += static_cast<std::int32_t>(unit.size());
+        record.info.broken |= has_wiped_block(unit);
     });
-    record.info.suspect |= !whole;
+    record.info.suspect |= !whole || record.info.broken;
     record.picture = picture_type >= 0 || record.info.suspect;
     record.key = whole && picture_type >= first_key_type && picture_type <= open_key_type;
     record.closed = record.key && picture_type != open_key_type;

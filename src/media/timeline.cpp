@@ -174,7 +174,7 @@ void find_gaps(Records records, std::int64_t step, VideoIndex& index) {
                               .subspan(std::max(low - reach, 0));
         if (std::ranges::any_of(near, [](auto& r) { return r.after_gap || r.info.suspect; })) {
             index.lost.push_back({{expected, index.base}, index.time(frame)});
-            index.packets[index.frame_packet[frame]].after_loss =
+            index.packets[index.frame_packet[frame]].broken |=
                 !records[index.frame_packet[frame]].key;
         }
     }

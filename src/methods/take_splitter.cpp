@@ -1,6 +1,7 @@
 #include "methods/take_splitter.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "methods/size_evidence.hpp"
@@ -19,6 +20,22 @@ constexpr std::size_t most_at_hand = 14;
 
 /// A transition is not known for one until this long after its start.
 constexpr double undecided_seconds = 3;
+
+/// Whether `view` shows what `strong` does, but faded or out of focus.
+bool is_weak_copy(const View& view, const View& strong) {
+    constexpr float weak_share = 0.65F;
+    constexpr float same_layout = 0.92F;
+    constexpr float same_colours = 0.35F;
+    const float fine = view.sharpness / strong.sharpness;
+    if (fine >= weak_share) return false;
+    if (segment::layout_likeness(view.thumbnail, strong.thumbnail) > same_layout) return true;
+    if (view.appearance.distance(strong.appearance) > same_colours) return false;
+    // The camera may have moved. Blur takes far more from fine detail than from coarse, whereas
+    // an emptier picture has less of both.
+    const float coarse = std::sqrt(segment::detail_energy(view.thumbnail, {}) /
+                                   segment::detail_energy(strong.thumbnail, {}));
+    return coarse < 1 && fine < 0.7F * coarse;
+}
 
 /// Over a third of a second before or after each view, whichever is calmer: next to a cut one
 /// side is at rest, and in a dissolve neither is.
@@ -104,13 +121,13 @@ std::vector<bool> TakeSplitter::find_shot_starts() {
         const bool is_last = i + 1 == views_.size();
         if (!is_last && !views_[i].precedes_gap()) continue;
 
-        for (const segment::Boundary& boundary : std::exchange(detector, {}).finish()) {
+        for (const segment::Boundary& boundary : detector.finish()) {
             starts[first_from(boundary.frame) - views_.begin()] = true;
-            if (!boundary.blend) continue;
-            // The faint ends of a blend are hard to place.
-            const std::int64_t margin = boundary.blend->size() / 6;
-            std::for_each(first_from(boundary.blend->first - margin),
-                          first_from(boundary.blend->end + margin),
+        }
+        for (const FrameRange blend : detector.blends()) {
+            const std::int64_t margin =
+                std::min<std::int64_t>(blend.size() / 6, 8);  // Its faint ends are hard to place.
+            std::for_each(first_from(blend.first - margin), first_from(blend.end + margin),
                           [](View& view) { view.flawed = true; });
         }
         if (!is_last) starts[i + 1] = is_cut_across_gap(views_[i], views_[i + 1]);
@@ -129,17 +146,10 @@ bool TakeSplitter::is_cut_across_gap(const View& before, const View& after) cons
                segment::different_scenes * (encoder_saw_cut ? 0.6F : 1);
 }
 
-/// A view is a weak copy if another has the same layout and far more detail.
 void TakeSplitter::mark_weak_copies() {
-    constexpr float weak_share = 0.65F;
-    constexpr float same_layout = 0.92F;
     for (const View& strong : views_) {
         if (!strong.at_hand || strong.flawed) continue;
-        for (View& view : views_) {
-            view.flawed = view.flawed || (view.sharpness < weak_share * strong.sharpness &&
-                                          segment::layout_likeness(view.thumbnail,
-                                                                   strong.thumbnail) > same_layout);
-        }
+        for (View& view : views_) view.flawed = view.flawed || is_weak_copy(view, strong);
     }
 }
 

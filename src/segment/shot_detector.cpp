@@ -63,7 +63,14 @@ std::vector<Boundary> ShotDetector::finish() {
         state->examine_next();
     }
     state->fades.finish(state->findings);
-    return settle(std::move(state->findings));
+
+    std::vector<Boundary> boundaries;
+    blends_.clear();
+    for (const Finding& finding : settle(std::move(state->findings))) {
+        if (finding.begins_shot) boundaries.push_back(finding.boundary);
+        if (finding.boundary.blend) blends_.push_back(*finding.boundary.blend);
+    }
+    return boundaries;
 }
 
 }  // namespace keyreel::segment

@@ -33,7 +33,12 @@ public:
     /// Ends the stream. The boundaries ascend strictly, and none is at the first frame pushed.
     [[nodiscard]] std::vector<Boundary> finish();
 
+    /// The frames of the last finished stream that show no clear picture: those of its fades and
+    /// dissolves, the opening and closing ones too, and of flashes that white out.
+    [[nodiscard]] const std::vector<FrameRange>& blends() const { return blends_; }
+
 private:
+    std::vector<FrameRange> blends_;
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <ranges>
 #include <tuple>
 
 namespace keyreel::segment {
@@ -26,7 +27,7 @@ bool contradict(const Finding& a, const Finding& b) {
     return a.explains.first < b.explains.end && b.explains.first < a.explains.end;
 }
 
-std::vector<Boundary> settle(std::vector<Finding> findings) {
+std::vector<Finding> settle(std::vector<Finding> findings) {
     std::ranges::stable_sort(findings, std::greater{}, precedence);
     std::map<std::int64_t, Finding> kept;
     for (const Finding& finding : findings) {
@@ -36,13 +37,8 @@ std::vector<Boundary> settle(std::vector<Finding> findings) {
             kept.emplace(finding.boundary.frame, finding);
         }
     }
-    std::vector<Boundary> boundaries;
-    for (const auto& [frame, finding] : kept) {
-        if (finding.begins_shot) {
-            boundaries.push_back(finding.boundary);
-        }
-    }
-    return boundaries;
+    const auto standing = std::views::values(kept);
+    return {standing.begin(), standing.end()};
 }
 
 }  // namespace keyreel::segment

@@ -21,8 +21,8 @@ struct Finding {
 /// Whether two findings explain the same frame, so that only one can stand.
 [[nodiscard]] bool contradict(const Finding& a, const Finding& b);
 
-/// The boundaries in order. Where findings overlap, a fade prevails over a dissolve, and a
-/// dissolve over a cut, since each can look like the next.
-[[nodiscard]] std::vector<Boundary> settle(std::vector<Finding> findings);
+/// The findings that stand, in order. Where findings overlap, a fade prevails over a dissolve, and
+/// a dissolve over a cut, since each can look like the next.
+[[nodiscard]] std::vector<Finding> settle(std::vector<Finding> findings);
 
 }  // namespace keyreel::segment

@@ -89,8 +89,11 @@ int count_gaps_over(const std::array<std::uint8_t, count>& a,
 
 Appearance::Appearance(const Thumbnail& picture) {
     const Plane luma = halved_luma(picture);
+    // A small thing on a plain ground hardly adds to the deviation.
     constexpr float least_deviation = 4.5F * 4;
-    blank_ = deviation(luma) < least_deviation;
+    constexpr int least_thing = 40 * 4;
+    const auto [darkest, brightest] = std::ranges::minmax(luma);
+    blank_ = deviation(luma) < least_deviation && brightest - darkest < least_thing;
 
     constexpr int cell_width = width / 8;
     constexpr int cell_height = height / 6;

@@ -183,7 +183,19 @@ void ContentPicker::pick_shot(std::span<const View> views) {
         typical - views.data() < std::ssize(views) / 2 ? views.back() : views.front();
     const float own_change =
         far_end.flawed ? 0 : changed_share(typical->thumbnail, far_end.thumbnail);
-    if (Key* twin = find_twin(*typical, std::clamp(own_change / 2, least_limit, most_limit))) {
+    const float limit = std::clamp(own_change / 2, least_limit, most_limit);
+    Key* twin = find_twin(*typical, limit);
+    // A repeat that moves shows the key's picture at some other time.
+    constexpr float same_scene = 0.3F;
+    for (Key& key : keys_) {
+        if (twin != nullptr || key.view.appearance.distance(typical->appearance) > same_scene)
+            continue;
+        const auto nearest = std::ranges::min_element(views, {}, [&](const View& view) {
+            return view.appearance.distance(key.view.appearance);
+        });
+        if (changed_share(nearest->thumbnail, key.view.thumbnail) < limit / 2) twin = &key;
+    }
+    if (twin != nullptr) {
         twin->shot = shot_;
     } else {
         pick(*typical);

@@ -40,7 +40,7 @@ CODINGS = {
     "wmv2.wmv": ("-c:v", "wmv2", "-q:v", 4),
     "vp8.webm": ("-c:v", "libvpx", *FAST_VPX),
     "vp9.webm": ("-c:v", "libvpx-vp9", *FAST_VPX),
-    "av1.mkv": ("-c:v", "libaom-av1", "-usage", "realtime", "-cpu-used", 10, "-g", 20),
+    "av1.mkv": ("-c:v", "libaom-av1", "-usage", "realtime", "-cpu-used", 8, "-g", 20),
     "mjpeg.avi": ("-c:v", "mjpeg", "-pix_fmt", "yuvj422p"),
     "ffv1.mkv": ("-c:v", "ffv1", "-pix_fmt", "bgr0"),
     "grey.mkv": ("-c:v", "ffv1", "-pix_fmt", "gray"),
@@ -247,26 +247,31 @@ REAL_FILES = {
 @pytest.mark.parametrize("name", REAL_FILES)
 def test_real_files(keyreel, corpus, name):
     video = corpus / "formats" / name
-    # That file ends in the middle of a picture.
-    status = 3 if name == "anamorphic_mpeg1.mpg" else 0
-    summary = keyreel.summary("keyframes", video, "-n", 2, "--format", "png", status=status)
+    summary = keyreel.summary("keyframes", video, "-n", 2, "--format", "png")
     times = frame_times(video)
     source = summary["source"]
     assert (source["width"], source["height"]) == REAL_FILES[name]
     assert source["frames"] == len(times)
     if np.isnan(times[1]):
         times = np.arange(len(times)) / 30  # The raw stream's own header gives that rate.
-    assert np.nanmax(times) < source["duration"] < np.nanmax(times) + 0.5
+    longest_frame = np.nanmax(np.diff(times))
+    assert np.nanmax(times) < source["duration"] < np.nanmax(times) + 1.5 * longest_frame
 
     (stream,) = probe(video, "stream=color_primaries")["streams"]
     for keyframe, still in zip(summary["keyframes"], stills_of(summary), strict=True):
         assert keyframe["time"] == pytest.approx(times[keyframe["frame"]], abs=0.001)
         reference = reference_still(video, keyframe["frame"], still.shape)
         if stream.get("color_primaries") == "bt2020":
-            # The reference keeps the coded colours, so only the pictures' layout can agree.
-            assert np.corrcoef(still[..., 1].ravel(), reference[..., 1].ravel())[0, 1] > 0.95
+            # The reference keeps the coded tones, so only their order can agree.
+            ranks = [image[::4, ::4, 1].argsort(None).argsort() for image in (still, reference)]
+            assert np.corrcoef(ranks)[0, 1] > 0.95
         else:
             assert mean_difference(still, reference) < 1
+
+
+def test_a_real_file_that_ends_within_a_picture_is_reported(keyreel, corpus):
+    summary = keyreel.summary("shots", corpus / "formats/anamorphic_mpeg1.mpg", status=3)
+    assert summary["lost"][0]["start"] >= 1.3
 
 
 def test_real_sound_with_cover_art_is_refused(keyreel, corpus):
