@@ -1,15 +1,16 @@
 // The list of clips, where times are typed, and the skim's length.
 
-/** Trims a clip, and says why if it cannot have the time asked for. */
-function trimAndExplain(choice, id, edge, time) {
-  const clip = choice.trimClip(id, edge, time);
-  if (!clip) {
-    say("A clip must end at least a frame after it starts.");
-  } else if (clip[edge] !== time) {
-    const limit = [0, duration].includes(clip[edge]) ? `The video's ${edge}` : "Another clip";
-    say(`${limit} stops it at ${formatTime(clip[edge], 3)}.`);
-  }
-  return choice.clip(id);
+/** The field's `defaultValue` tells whether the user has typed since. */
+function showTime(field, time) {
+  field.value = field.defaultValue = formatTime(time, 3);
+}
+
+function showSkimLength(clips) {
+  const length = totalLength(clips);
+  const facts = [counted(clips.length, "clip"), `${Math.round((100 * length) / duration)}%`];
+  if (summary.skim?.copy) facts.push(staysLossless(clips) ? "lossless" : "no longer lossless");
+  const total = element("strong", formatLength(length));
+  $("#skim-length").replaceChildren(total, ` · ${facts.join(" · ")}`);
 }
 
 function setUpClipList(player, choice) {
@@ -19,19 +20,19 @@ function setUpClipList(player, choice) {
   function setUpTimeField(field, id, edge) {
     function trim(time) {
       const clip = trimAndExplain(choice, id, edge, time);
-      field.value = formatTime(clip[edge], 3);
+      showTime(field, clip[edge]);
       player.seek(edge === "start" ? clip.start : clip.end - frameLength / 2);
     }
     field.onchange = () => {
-      const [time, old] = [parseTime(field.value), formatTime(choice.clip(id)[edge], 3)];
+      const time = parseTime(field.value);
       // The field shows fewer places than the summary holds.
-      if (time >= 0 && time !== parseTime(old)) return trim(time);
+      if (time >= 0 && time !== parseTime(field.defaultValue)) return trim(time);
       if (Number.isNaN(time)) say(`"${field.value}" is not a time. Type 90, 1:30.5 or 1:02:03.`);
-      field.value = old;
+      field.value = field.defaultValue;
     };
     field.onkeydown = (event) => {
       const frames = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-      if (event.key === "Escape") field.value = formatTime(choice.clip(id)[edge], 3);
+      if (event.key === "Escape") field.value = field.defaultValue;
       if (!frames) return;
       event.preventDefault();
       trim(snapToFrame(choice.clip(id)[edge] + frames * frameLength));
@@ -51,7 +52,8 @@ function setUpClipList(player, choice) {
     return row;
   }
 
-  function fillRow(row, clip, number) {
+  function fillRow(row, clip, index) {
+    const number = index + 1;
     if (shown.get(row)?.clip === clip && shown.get(row).number === number) return;
     shown.set(row, { clip, number });
     $(".preview", row).textContent = number;
@@ -59,25 +61,26 @@ function setUpClipList(player, choice) {
     $(".drop", row).setAttribute("aria-label", `Drop clip ${number}`);
     $(".length", row).textContent = formatLength(clip.end - clip.start);
     for (const edge of edges) {
-      $(`.${edge}`, row).value = formatTime(clip[edge], 3);
+      showTime($(`.${edge}`, row), clip[edge]);
       $(`.${edge}`, row).setAttribute("aria-label", `Clip ${number} ${edge}`);
     }
   }
 
-  const rows = new RowList($("#clips ol"), makeRow, $("#add-clip"));
-  const markCurrent = () => rows.markCurrent(rangeAt(choice.clips, player.time));
-  rows.list.style.setProperty("--time-width", `${formatTime(duration, 3).length}ch`);
+  const rows = new RowList($("#clips"), {
+    make: makeRow,
+    fill: fillRow,
+    leastWidth: duration < 3600 ? 264 : 312,
+    heightFor: () => 36,
+    gap: 6,
+    fallback: $("#add-clip"),
+  });
+  const markCurrent = (follow) =>
+    rows.markCurrent(choice.clips.indexOf(rangeAt(choice.clips, player.time)), follow);
 
   choice.watch(() => {
-    const { clips } = choice;
-    rows.show(clips);
-    clips.forEach((clip, index) => fillRow(rows.rowOf(clip), clip, index + 1));
-    markCurrent();
-    const length = totalLength(clips);
-    const share = `${Math.round((100 * length) / duration)}%`;
-    const lossless = summary.skim?.copy ? (staysLossless(clips) ? "lossless" : "re-encoded") : [];
-    const facts = [counted(clips.length, "clip"), share].concat(lossless);
-    $("#skim-length").replaceChildren(element("strong", formatLength(length)), ` · ${facts.join(" · ")}`);
+    rows.show(choice.clips);
+    markCurrent(false);
+    showSkimLength(choice.clips);
   });
-  player.watch(markCurrent);
+  player.watch(() => markCurrent(!(player.playing && rows.busy)));
 }

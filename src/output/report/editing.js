@@ -1,6 +1,18 @@
-// Edits at the playhead.
+// Edits by button and key, with a word on what came of them.
 
 const newClipSeconds = 5;
+
+/** Trims a clip, and says why if it cannot have the time asked for. */
+function trimAndExplain(choice, id, edge, time) {
+  const clip = choice.trimClip(id, edge, time);
+  if (!clip) {
+    say("A clip must end at least a frame after it starts.");
+  } else if (clip[edge] !== time) {
+    const limit = [0, duration].includes(clip[edge]) ? `The video's ${edge}` : "Another clip";
+    say(`${limit} stops it at ${formatTime(clip[edge], 3)}.`);
+  }
+  return choice.clip(id);
+}
 
 function addClipAt(choice, time) {
   if (rangeAt(choice.clips, time)) return say("There is a clip here already.");

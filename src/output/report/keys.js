@@ -2,13 +2,17 @@
 
 function setUpKeys(player, choice) {
   const press = (id) => () => $(id).click();
-  const skip = (seconds) => (event) => player.seek(player.time + seconds * (event.shiftKey ? 10 : 1));
+  const skip = (seconds) => (event) =>
+    player.seek(player.time + seconds * (event.shiftKey ? 10 : 1));
   const stepFrame = (frames) => () => {
     player.pause();
     player.seek(snapToFrame(frameStart(player.time) + frames * frameLength));
   };
   const seekKeyframe = (keyframe) => keyframe && player.seek(keyframe.time);
-  const previous = () => seekKeyframe(choice.keyframes.findLast(({ time }) => time < player.time - (player.playing ? 0.5 : 0)));
+  const previous = () => {
+    const before = player.time - (player.playing ? 0.5 : 0); // Or it would find the same one again.
+    seekKeyframe(choice.keyframes.findLast(({ time }) => time < before));
+  };
   const next = () => seekKeyframe(choice.keyframes.find(({ time }) => time > player.time));
 
   const plain = {
@@ -51,8 +55,11 @@ function setUpKeys(player, choice) {
   function actionOf(event) {
     const [key, { target }] = [event.key.toLowerCase(), event];
     if (event.defaultPrevented || event.altKey || $("dialog[open]")) return undefined;
+    const inField = target.matches("[type=text]");
+    // What has been typed but not entered is the field's own to undo.
+    if (inField && key !== "s" && target.value !== target.defaultValue) return undefined;
     if (event.ctrlKey || event.metaKey) return withControl[key];
-    if (target.matches("[type=text]")) return undefined;
+    if (inField) return undefined;
     if (key.startsWith("arrow") && target.matches("input")) return undefined;
     // Space presses a button, but on a key frame that was just clicked the user means "play".
     if (key === " " && target.matches("button:not(.seek), summary")) return undefined;

@@ -3,7 +3,7 @@
 function main() {
   const choice = new Choice();
   const player = new Player($("video"), choice);
-  document.body.style.setProperty("--aspect", clamp(source.width / source.height, 0.5, 3));
+  document.body.style.setProperty("--aspect", aspect);
   showHeading();
   showWarnings(player);
   setUpPlayerPanel(player, choice);

@@ -20,13 +20,18 @@ class Player extends Watched {
   #loaded; // The file in the video element.
   #attempt = 0; // Which of its addresses.
   #origin; // Of its first frame on the browser's clock; unknown while it loads.
+  #firstFrameRequest = 0;
   #frameRequest;
 
   constructor(video, choice) {
     super();
     this.#video = video;
     this.#choice = choice;
-    video.addEventListener("loadeddata", () => this.#onLoaded());
+    video.addEventListener("loadeddata", () => {
+      // With a video codec that it lacks, a browser may offer the sound alone.
+      if (video.videoWidth === 0) this.#onError();
+      else if (document.hidden) this.#onOpened(video.currentTime); // No frame would come.
+    });
     video.addEventListener("error", () => this.#onError());
     video.addEventListener("ended", () => this.#onEnded());
     video.addEventListener("timeupdate", () => this.#follow());
@@ -131,12 +136,16 @@ class Player extends Watched {
   #load(attempt) {
     [this.#loaded, this.#attempt, this.#origin] = [this.file, attempt, undefined];
     this.#video.src = this.file.urls[attempt];
+    this.#video.cancelVideoFrameCallback(this.#firstFrameRequest);
+    this.#firstFrameRequest = this.#video.requestVideoFrameCallback((now, frame) =>
+      this.#onOpened(frame.mediaTime),
+    );
   }
 
-  #onLoaded() {
-    // With a video codec that it lacks, a browser may offer the sound alone.
-    if (this.#video.videoWidth === 0) return this.#onError();
-    this.#origin ??= this.#video.currentTime;
+  /** The browser counts in the file's own timestamps, which need not begin at zero. */
+  #onOpened(origin) {
+    this.#video.cancelVideoFrameCallback(this.#firstFrameRequest);
+    this.#origin = origin;
     this.#show();
   }
 

@@ -3,6 +3,7 @@
 const summary = JSON.parse($("#summary").text);
 const { source } = summary;
 const { duration } = source;
+const aspect = clamp(source.width / source.height, 0.5, 3);
 const shots = summary.shots ?? [];
 const lost = summary.lost ?? [];
 const renderedClips = summary.skim?.clips ?? [];

@@ -8,7 +8,8 @@ function grabAt(choice, view, time, reach) {
     return clip ? [{ clip, edge, distance: Math.abs(clip[edge] - time) }] : [];
   });
   const [closest] = edges.sort((a, b) => a.distance - b.distance);
-  const most = Math.min(reach / view.pixelsPerSecond, inside ? totalLength([inside]) / 3 : duration);
+  const third = inside ? (inside.end - inside.start) / 3 : Infinity;
+  const most = Math.min(reach / view.pixelsPerSecond, third);
   return closest?.distance <= most ? closest : { clip: inside };
 }
 
@@ -23,10 +24,11 @@ function beginClipDrag(choice, view, origin, { clip, edge }) {
   const gesture = Symbol("drag");
   const snap = (time) => snapOnTimeline(view, time);
   if (edge) {
+    const least = edge === "start" ? 0 : snapToFrame(clip.start + frameLength);
+    const most = edge === "start" ? snapToFrame(clip.end - frameLength) : duration;
     return (time) => {
-      const [least, most] = edge === "start" ? [0, clip.end - frameLength] : [clip.start + frameLength, duration];
       const wanted = clamp(snap(clip[edge] + time - origin), least, most);
-      const trimmed = choice.trimClip(clip.id, edge, tidy(wanted), gesture) ?? clip;
+      const trimmed = choice.trimClip(clip.id, edge, wanted, gesture) ?? clip;
       return edge === "start" ? trimmed.start : trimmed.end - frameLength / 2;
     };
   }

@@ -3,14 +3,17 @@
 const colourOf = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
 /** Fills a range with `gap` pixels before the next, if it is wide enough to spare them. */
-function fillRange(pen, view, range, { top = 0, height, gap = 0, radius = 0 }) {
+function fillRange(pen, view, range, { top = 0, height, gap = 0, radius = 0, least = 1 }) {
   const left = Math.max(-10, view.xOf(range.start));
   const width = Math.min(view.width + 10, view.xOf(range.end)) - left;
-  if (width < 4) return pen.fillRect(left, top, Math.max(width, 1), height);
+  if (width < 4) return pen.fillRect(left, top, Math.max(width, least), height);
   pen.beginPath();
   pen.roundRect(left, top, width - gap, height, radius);
   pen.fill();
 }
+
+/** A few clips show however short they are. Many must not seem to fill the video. */
+const leastClipWidth = (view, clips) => Math.min(2, view.width / 4 / view.visible(clips).length);
 
 function paintRuler(pen, view, height) {
   const steps = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
@@ -28,7 +31,7 @@ function paintRuler(pen, view, height) {
 }
 
 /** One bar a score, or the mean of as many scores as fill two pixels. Clips tint theirs. */
-function paintImportance(pen, view, height, choice) {
+function paintImportance(pen, view, height, { clips }) {
   const { step, scores } = summary.importance;
   const group = Math.ceil(2 / (step * view.pixelsPerSecond));
   const first = Math.floor(view.start / step / group) * group;
@@ -42,7 +45,8 @@ function paintImportance(pen, view, height, choice) {
   pen.globalCompositeOperation = "source-atop";
   pen.fillStyle = colourOf("clip");
   pen.globalAlpha = 0.75;
-  for (const clip of view.visible(choice.clips)) fillRange(pen, view, clip, { height });
+  const least = leastClipWidth(view, clips);
+  for (const clip of view.visible(clips)) fillRange(pen, view, clip, { height, least });
 }
 
 function paintShots(pen, view, height) {
@@ -83,11 +87,12 @@ function paintKeyframes(pen, view, height, { keyframes }) {
 function paintClips(pen, view, height, { clips }) {
   const [fill, ink] = [colourOf("clip"), colourOf("background")];
   const first = countWhile(clips, (clip) => clip.end < view.start);
+  const least = leastClipWidth(view, clips);
   Object.assign(pen, { font: "600 12px system-ui, sans-serif", textAlign: "center" });
   view.visible(clips).forEach((clip, index) => {
     const [left, right] = [view.xOf(clip.start), view.xOf(clip.end)];
     pen.fillStyle = fill;
-    fillRange(pen, view, clip, { height, gap: 1, radius: 5 });
+    fillRange(pen, view, clip, { height, gap: 1, radius: 5, least });
     pen.fillStyle = ink;
     if (right - left > 18) {
       for (const x of [left + 4, right - 6]) pen.fillRect(x, height / 2 - 5, 1, 10);
