@@ -1,19 +1,35 @@
-pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET GLOBAL libavformat libavcodec libswscale libavutil)
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET GLOBAL
+  libavformat libavcodec libswresample libswscale libavutil)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 target_link_libraries(keyreel PRIVATE PkgConfig::ffmpeg PkgConfig::xxhash)
 
 target_sources(keyreel PRIVATE
+  audio.cpp
+  audio_decoder.cpp
+  audio_packets.cpp
+  canvas.cpp
   convert.cpp
   decoder.cpp
   deinterlace.cpp
   demuxer.cpp
+  encoder.cpp
   ffmpeg.cpp
+  gif_palette.cpp
+  gif_writer.cpp
   glance.cpp
   indexer.cpp
   input.cpp
+  muxer.cpp
   packet_inspector.cpp
   packet_reader.cpp
   part.cpp
+  skim_copy.cpp
+  skim_copy_cuts.cpp
+  skim_copy_pictures.cpp
+  skim_copy_sound.cpp
+  skim_cut.cpp
+  skim_sound.cpp
+  skim_writer.cpp
   srgb.cpp
   still.cpp
   timeline.cpp
