@@ -3,7 +3,7 @@ pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL
   libturbojpeg>=3 libpng libwebp pangocairo glib-2.0)
 
 target_sources(keyreel PRIVATE
-  demo_film.cpp drawing.cpp image_file.cpp json.cpp storyboard.cpp summary_json.cpp text.cpp tile_store.cpp
+  demo_film.cpp drawing.cpp entry.cpp image_file.cpp json.cpp storyboard.cpp summary_json.cpp text.cpp tile_store.cpp
   typesetter.cpp)
 target_sources(keyreel PRIVATE
   export.cpp)

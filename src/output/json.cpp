@@ -1,6 +1,12 @@
 #include "output/json.hpp"
 
+#include <glib.h>
+
+#include <algorithm>
 #include <format>
+#include <memory>
+#include <set>
+#include <utility>
 
 #include "core/files.hpp"
 #include "keyreel/error.hpp"
@@ -12,21 +18,51 @@ namespace {
 
 constexpr std::size_t most_megabytes = 512;
 constexpr std::size_t most_bytes = most_megabytes << 20;
-constexpr int most_levels = 64;
+constexpr std::size_t most_levels = 64;
 
-/// Checked before parsing, since copying and printing a document recurse.
-bool is_too_deep(std::string_view text) {
-    int depth = 0;
-    bool quoted = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
+/// Windows editors and shells save "Unicode" as UTF-16, which then starts with its byte order.
+std::string as_utf8(std::string bytes, const std::string& name) {
+    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+    gsize size = 0;
+    const std::unique_ptr<char, decltype(&g_free)> text(
+        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr),
+        g_free);
+    if (!text) throw InputError(name + ": not valid UTF-16; save it as UTF-8");
+    return {text.get(), size};
+}
+
+/// Does what the parser does not. Refuses deep nesting, since copying and printing a document
+/// recurse, and a key given twice, of which one would be lost. Blanks a comma that ends a list.
+void screen(std::string& text, const std::string& name) {
+    std::vector<std::set<std::string_view>> keys;  // Of each open list and object.
+    std::size_t token = 0;                         // Where the one before `at` starts.
+    const auto next_token = [&](std::size_t from) {
+        return text.find_first_not_of(" \t\r\n", from);
+    };
+    for (std::size_t at = next_token(0); at < text.size(); at = next_token(at + 1)) {
+        const std::size_t before = std::exchange(token, at);
         const char letter = text[at];
-        if (letter == '\\') ++at;
-        if (letter == '"') quoted = !quoted;
-        if (quoted) continue;
-        if (letter == ']' || letter == '}') --depth;
-        if ((letter == '[' || letter == '{') && ++depth > most_levels) return true;
+        if (letter == '"') {
+            for (++at; at < text.size() && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
+        } else if (letter == '[' || letter == '{') {
+            keys.emplace_back();
+        } else if (keys.empty()) {
+            continue;
+        } else if (letter == ']' || letter == '}') {
+            keys.pop_back();
+            if (text[before] == ',') text[before] = ' ';
+        } else if (letter == ':' && text[before] == '"') {
+            const auto key =
+                std::string_view(text).substr(before, text.rfind('"', at) + 1 - before);
+            if (keys.back().insert(key).second) continue;
+            const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, at), '\n');
+            throw InputError(std::format("{}: line {}: {} is given twice", name, line, key));
+        }
+        if (keys.size() > most_levels) {
+            throw InputError(
+                std::format("{}: nested deeper than the limit of {}", name, most_levels));
+        }
     }
-    return false;
 }
 
 }  // namespace
@@ -40,10 +76,8 @@ std::string read_json_text(const std::filesystem::path& file) {
         throw InputError(
             std::format("{}: over the limit of {} MB for JSON", file.string(), most_megabytes));
     }
-    if (is_too_deep(text)) {
-        throw InputError(
-            std::format("{}: nested deeper than the limit of {}", file.string(), most_levels));
-    }
+    text = as_utf8(std::move(text), file);
+    screen(text, file);
     return text;
 }
 
@@ -59,6 +93,7 @@ Json read_json(const std::filesystem::path& file) {
 
 void put_path(Json& object, const std::string& key, const std::string& path) {
     object[key] = is_utf8(path) ? path : printable(path);
+    object.erase(key + "_bytes");
     if (!is_utf8(path)) object[key + "_bytes"] = percent_encode(path);
 }
 

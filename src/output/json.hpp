@@ -9,7 +9,8 @@ namespace keyreel::output {
 /// Keeps its keys in the order written.
 using Json = nlohmann::ordered_json;
 
-/// The text of a JSON file. Throws InputError if it is over 512 MB or nested deeper than 64.
+/// The text of a JSON file, in UTF-8 and without commas that end a list. Throws InputError if it
+/// is over 512 MB, nested deeper than 64, or gives a key twice.
 [[nodiscard]] std::string read_json_text(const std::filesystem::path& file);
 
 /// Throws InputError, which for bad syntax names the line.

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <format>
+#include <sstream>
 
 #include "keyreel/analysis.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/output.hpp"
+#include "output/entry.hpp"
 #include "output/text.hpp"
 
 namespace keyreel {
@@ -39,6 +41,24 @@ Json write_frames(FrameRange range) {
     return {{"start_frame", range.first}, {"end_frame", range.end}};
 }
 
+Json write_score(double score) { return std::round(score * 1e4) / 1e4; }
+
+Json write_list(const auto& items, const auto& write) {
+    Json list = Json::array();
+    for (const auto& item : items) list.push_back(write(item));
+    return list;
+}
+
+Json write_part(const SourcePart& part) {
+    Json json;
+    put_path(json, "path", part.path);
+    json["fingerprint"] = part.fingerprint;
+    json.update(write_range(part.time));
+    json.update(write_frames(part.frames));
+    if (part.timecode) json["timecode"] = write_text(*part.timecode);
+    return json;
+}
+
 Json write_source(const Source& source) {
     Json json;
     put_path(json, "path", source.path);
@@ -46,16 +66,22 @@ Json write_source(const Source& source) {
     json["width"] = source.width;
     json["height"] = source.height;
     json["frames"] = source.frames;
+    const TimeBase frame_length = source.rate.frame_length;
+    json["frame_rate"] = std::format("{}/{}", frame_length.den, frame_length.num);
+    json["variable_rate"] = source.rate.variable;
     json["codec"] = write_text(source.codec);
+    json["audio_tracks"] = source.audio_tracks;
     json["fingerprint"] = source.fingerprint;
+    if (source.timecode) json["timecode"] = write_text(*source.timecode);
     if (source.recorded_at) json["recorded_at"] = write_text(*source.recorded_at);
+    if (!source.parts.empty()) json["parts"] = write_list(source.parts, write_part);
     return json;
 }
 
 Json write_keyframe(const Keyframe& keyframe) {
     Json json{{"time", to_json(keyframe.time)},
               {"frame", keyframe.frame},
-              {"score", std::round(keyframe.score * 1e4) / 1e4}};
+              {"score", write_score(keyframe.score)}};
     if (!keyframe.image.empty()) json["image"] = keyframe.image;
     return json;
 }
@@ -68,71 +94,19 @@ Json write_shot(const Shot& shot) {
     return json;
 }
 
-Json write_list(const auto& items, const auto& write) {
-    Json list = Json::array();
-    for (const auto& item : items) list.push_back(write(item));
-    return list;
+Json write_skim(const Skim& skim) {
+    Json json;
+    if (!skim.file.empty()) json["file"] = skim.file;
+    json["duration"] = to_json(skim.duration);
+    json["copy"] = skim.copy;
+    if (skim.audio_track) json["audio_track"] = *skim.audio_track;
+    json["clips"] = write_list(skim.clips, write_range);
+    return json;
 }
 
-/// A value that knows where it stands in its document, so that an error can name it.
-class Entry {
-public:
-    Entry(const Json& value, const std::string& file, std::string place)
-        : value_(value), file_(file), place_(std::move(place)) {}
-
-    [[noreturn]] void fail(std::string_view rule) const {
-        throw InputError(
-            std::format("{}: {} {}", file_, place_.empty() ? "the summary" : place_, rule));
-    }
-
-    void require(bool condition, std::string_view rule) const {
-        if (!condition) fail(rule);
-    }
-
-    [[nodiscard]] const Json& json() const { return value_; }
-
-    [[nodiscard]] bool has(const char* key) const { return value_.contains(key); }
-
-    Entry operator[](const char* key) const {
-        require(value_.is_object(), "must be an object");
-        if (!has(key)) fail(std::format("lacks \"{}\"", key));
-        return {value_[key], file_, place_.empty() ? key : place_ + "." + key};
-    }
-
-    [[nodiscard]] std::string text() const {
-        require(value_.is_string(), "must be text");
-        return value_;
-    }
-
-    [[nodiscard]] double number(double most) const {
-        if (value_.is_number() && value_ >= 0 && value_ <= most) return value_;
-        fail(std::format("must be a number from 0 to {:.0f}", most));
-    }
-
-    [[nodiscard]] std::int64_t whole(double most = 1e15) const {
-        const double value = number(most);
-        require(value == std::floor(value), "must be a whole number");
-        return static_cast<std::int64_t>(value);
-    }
-
-    [[nodiscard]] Time time() const { return Time::from_seconds(number(1e12)); }
-
-    template <typename Read>
-    [[nodiscard]] auto list(Read read) const {
-        require(value_.is_array(), "must be a list");
-        std::vector<std::invoke_result_t<Read, Entry>> items;
-        for (const Json& item : value_) {
-            const Entry entry(item, file_, std::format("{}[{}]", place_, items.size()));
-            items.push_back(std::invoke(read, entry));
-        }
-        return items;
-    }
-
-private:
-    const Json& value_;
-    const std::string& file_;
-    std::string place_;
-};
+Json write_importance(const Importance& importance) {
+    return {{"step", importance.step}, {"scores", write_list(importance.scores, write_score)}};
+}
 
 TimeRange read_range(const Entry& entry) { return {entry["start"].time(), entry["end"].time()}; }
 
@@ -140,26 +114,59 @@ FrameRange read_frames(const Entry& entry) {
     return {entry["start_frame"].whole(), entry["end_frame"].whole()};
 }
 
+int read_int(const Entry& entry) { return static_cast<int>(entry.whole(1e9)); }
+
+std::optional<std::string> text_if_any(const Entry& entry, const std::string& key) {
+    return entry.has(key) ? std::optional(entry[key].text()) : std::nullopt;
+}
+
+std::string read_path(const Entry& entry) {
+    std::string shown = entry["path"].text();
+    return text_if_any(entry, "path_bytes") ? get_path(entry.json(), "path") : shown;
+}
+
+TimeBase read_frame_length(const Entry& rate) {
+    std::istringstream text(rate.text());
+    TimeBase length;
+    char slash = 0;
+    text >> length.den >> slash >> length.num;
+    rate.require(text && text.eof() && slash == '/' && length.num > 0 && length.den > 0,
+                 R"(must be a fraction such as "25/1" or "24000/1001")");
+    return length;
+}
+
+SourcePart read_part(const Entry& entry) {
+    return {.path = read_path(entry),
+            .fingerprint = text_if_any(entry, "fingerprint").value_or(""),
+            .time = read_range(entry),
+            .frames = read_frames(entry),
+            .timecode = text_if_any(entry, "timecode")};
+}
+
 Source read_source(const Entry& entry) {
-    Source source{.path = entry["path"].text(),
+    Source source{.path = read_path(entry),
                   .duration = entry["duration"].time(),
-                  .width = static_cast<int>(entry["width"].whole(1e9)),
-                  .height = static_cast<int>(entry["height"].whole(1e9)),
-                  .frames = entry["frames"].whole()};
-    if (entry.has("path_bytes") && !entry["path_bytes"].text().empty()) {
-        source.path = get_path(entry.json(), "path");
-    }
-    if (entry.has("codec")) source.codec = entry["codec"].text();
-    if (entry.has("fingerprint")) source.fingerprint = entry["fingerprint"].text();
-    if (entry.has("recorded_at")) source.recorded_at = entry["recorded_at"].text();
+                  .width = read_int(entry["width"]),
+                  .height = read_int(entry["height"]),
+                  .frames = entry["frames"].whole(),
+                  .codec = text_if_any(entry, "codec").value_or(""),
+                  .fingerprint = text_if_any(entry, "fingerprint").value_or(""),
+                  .recorded_at = text_if_any(entry, "recorded_at"),
+                  .timecode = text_if_any(entry, "timecode")};
+    if (entry.has("frame_rate")) source.rate.frame_length = read_frame_length(entry["frame_rate"]);
+    if (entry.has("variable_rate")) source.rate.variable = entry["variable_rate"].flag();
+    if (entry.has("audio_tracks")) source.audio_tracks = read_int(entry["audio_tracks"]);
+    if (entry.has("parts")) source.parts = entry["parts"].list(read_part);
     return source;
 }
 
+double read_score(const Entry& entry) { return entry.number(1); }
+
 Keyframe read_keyframe(const Entry& entry) {
     return {.time = entry["time"].time(),
-            .frame = entry["frame"].whole(),
-            .score = entry.has("score") ? entry["score"].number(1) : 0,
-            .image = entry.has("image") ? entry["image"].text() : ""};
+            .frame = entry.has("frame") ? entry["frame"].whole() : -1,
+            .score = entry.has("score") ? read_score(entry["score"]) : 0,
+            .image = text_if_any(entry, "image").value_or("")};
 }
 
 Shot read_shot(const Entry& entry) {
@@ -173,6 +180,28 @@ Shot read_shot(const Entry& entry) {
     return shot;
 }
 
+/// A list of key frames or clips.
+Entry within_limit(const Entry& list) {
+    list.require(list.json().size() <= max_keyframes,
+                 std::format("is over the limit of {}", max_keyframes));
+    return list;
+}
+
+Skim read_skim(const Entry& entry) {
+    Skim skim{.clips = within_limit(entry["clips"]).list(read_range),
+              .copy = entry.has("copy") && entry["copy"].flag(),
+              .file = text_if_any(entry, "file").value_or("")};
+    if (entry.has("audio_track")) skim.audio_track = read_int(entry["audio_track"]);
+    if (entry.has("duration")) skim.duration = entry["duration"].time();
+    return skim;
+}
+
+Importance read_importance(const Entry& entry) {
+    const double step = entry["step"].number(1e9);
+    entry["step"].require(step > 0, "must be over 0");
+    return {.step = step, .scores = entry["scores"].list(read_score)};
+}
+
 }  // namespace
 
 Json to_json(Time time) { return time.floor_to({}).seconds(); }
@@ -183,6 +212,8 @@ Json to_json(const Summary& summary) {
               {"method", summary.method}};
     if (summary.keyframes) json["keyframes"] = write_list(*summary.keyframes, write_keyframe);
     if (summary.shots) json["shots"] = write_list(*summary.shots, write_shot);
+    if (summary.skim) json["skim"] = write_skim(*summary.skim);
+    if (summary.importance) json["importance"] = write_importance(*summary.importance);
     json["decoded_frames"] = summary.decoded_frames;
     json["lost"] = write_list(summary.lost, write_range);
     json["warnings"] = write_list(summary.warnings, write_text);
@@ -190,18 +221,17 @@ Json to_json(const Summary& summary) {
 }
 
 Summary summary_from_json(const Json& document, const std::string& name) {
-    const Entry root(document, name, "");
+    const Entry root(document, name);
     root["schema"].require(root["schema"].json() == schema_version,
                            std::format("must be {} for this version of keyreel", schema_version));
     Summary summary{.source = read_source(root["source"])};
     if (root.has("method")) summary.method = root["method"].text();
     if (root.has("keyframes")) {
-        const Entry keyframes = root["keyframes"];
-        keyframes.require(keyframes.json().size() <= max_keyframes,
-                          std::format("is over the limit of {}", max_keyframes));
-        summary.keyframes = keyframes.list(read_keyframe);
+        summary.keyframes = within_limit(root["keyframes"]).list(read_keyframe);
     }
     if (root.has("shots")) summary.shots = root["shots"].list(read_shot);
+    if (root.has("skim")) summary.skim = read_skim(root["skim"]);
+    if (root.has("importance")) summary.importance = read_importance(root["importance"]);
     if (root.has("decoded_frames")) summary.decoded_frames = root["decoded_frames"].whole();
     if (root.has("lost")) summary.lost = root["lost"].list(read_range);
     if (root.has("warnings")) summary.warnings = root["warnings"].list(&Entry::text);

@@ -17,6 +17,7 @@ inline constexpr int schema_version = 1;
 [[nodiscard]] Json to_json(const Summary& summary);
 
 /// Checks the form of each entry, not how entries relate. Throws InputError("NAME: ENTRY ...").
+/// A key frame without a number gets -1.
 [[nodiscard]] Summary summary_from_json(const Json& document, const std::string& name);
 
 }  // namespace keyreel::output

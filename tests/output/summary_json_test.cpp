@@ -13,10 +13,26 @@ namespace {
 
 Summary example() {
     const auto at = [](std::int64_t frame) { return Time{frame, {1001, 24'000}}; };
-    return {.source = {"/v/trip.mp4", at(48), 640, 360, 48, "h264", "9-ab", "2024-05-01T10:00:00Z"},
+    const std::vector<SourcePart> parts{
+        {"/v/trip.mp4", "9-ab", {at(0), at(8)}, {0, 8}, "01:00:00:00"},
+        {"/v/caf\xe9.mp4", "7-cd", {at(8), at(48)}, {8, 48}}};
+    return {.source = {"/v/trip.mp4",
+                       at(48),
+                       640,
+                       360,
+                       48,
+                       "h264",
+                       "9-ab",
+                       "2024-05-01T10:00:00Z",
+                       {{1001, 24'000}, true},
+                       "01:00:00:00",
+                       2,
+                       parts},
             .keyframes = {{{at(1), 1, 0.5, "keyframes/0001.jpg"}}},
             .shots = {{{{at(0), at(20)}, {0, 20}},
                        {{at(20), at(48)}, {20, 48}, Transition::dissolve, FrameRange{16, 24}}}},
+            .importance = {{1, {0.25, 1}}},
+            .skim = {{{{at(1), at(7)}}, true, 2, "skim.mp4", at(6)}},
             .decoded_frames = 7,
             .lost = {{at(30), at(31)}},
             .warnings = {"damaged"}};
@@ -48,6 +64,10 @@ TEST(SummaryJson, ReadsWhatItWrites) {
     EXPECT_EQ(written["shots"][1].dump(),
               R"({"start":0.834166,"end":2.002,"start_frame":20,"end_frame":48,)"
               R"("transition":"dissolve","blend":{"start_frame":16,"end_frame":24}})");
+    EXPECT_EQ(written["source"]["frame_rate"], "24000/1001");
+    EXPECT_EQ(written["skim"].dump(),
+              R"({"file":"skim.mp4","duration":0.25025,"copy":true,"audio_track":2,)"
+              R"("clips":[{"start":0.041708,"end":0.291958}]})");
 }
 
 TEST(SummaryJson, KeepsAPathOfAnyBytes) {
@@ -76,7 +96,13 @@ TEST(SummaryJson, NamesTheWrongEntry) {
     EXPECT_EQ(refusal_with("/shots/1/transition", "wipe"),
               "shots[1].transition must be cut, fade or dissolve");
     EXPECT_EQ(refusal_with("/shots/0", Json::object()), "shots[0] lacks \"transition\"");
-    EXPECT_TRUE(refusal_with("/lost/0/end", "3").starts_with("lost[0].end must be a number"));
+    EXPECT_TRUE(refusal_with("/lost/0/end", -3).starts_with("lost[0].end must be a time"));
+    EXPECT_TRUE(refusal_with("/skim/clips/0/end", "1,5").starts_with("skim.clips[0].end is wrong"));
+    EXPECT_TRUE(refusal_with("/source/frame_rate", "25/0").starts_with("source.frame_rate must"));
+    EXPECT_EQ(refusal(R"({"a": {"b": 1}, "b": ":",)"
+                      "\n"
+                      R"("a" : 2})"),
+              R"(line 2: "a" is given twice)");
     EXPECT_EQ(refusal("[]"), "the summary must be an object");
     EXPECT_TRUE(refusal("{\n,").starts_with("not valid JSON: parse error at line 2"));
 }
@@ -91,8 +117,19 @@ TEST(SummaryJson, RefusesWhatIsOverTheLimits) {
     EXPECT_EQ(refusal("{}", (512 << 20) + 1), "over the limit of 512 MB for JSON");
 }
 
-TEST(SummaryJson, AcceptsAByteOrderMark) {
-    EXPECT_EQ(refusal("\xEF\xBB\xBF" + to_json(example()).dump()), "accepted");
+TEST(SummaryJson, ReadsWhatEditorsSave) {
+    const std::string typed = "{\"a\": [1, \"\\\",]\",\r\n],}";
+    std::string little_endian = "\xFF\xFE";
+    std::string big_endian = "\xFE\xFF";
+    for (const char letter : typed) {
+        little_endian += {letter, '\0'};
+        big_endian += {'\0', letter};
+    }
+    for (const std::string& bytes : {typed, "\xEF\xBB\xBF" + typed, little_endian, big_endian}) {
+        const ScratchFolder scratch;
+        create_file(scratch.path() / "a.json", bytes);
+        EXPECT_EQ(read_json(scratch.path() / "a.json").dump(), R"({"a":[1,"\",]"]})");
+    }
 }
 
 TEST(Printable, EscapesOnlyWhatATerminalWouldObey) {
