@@ -29,6 +29,12 @@ const AVStream* pick_track(const std::vector<AVStream*>& streams, std::optional<
 
 }  // namespace
 
+ParametersPtr copy_of(const AVCodecParameters& parameters) {
+    ParametersPtr copy(allocated(avcodec_parameters_alloc()));
+    require_memory(avcodec_parameters_copy(copy.get(), &parameters));
+    return copy;
+}
+
 void check_track(const Source& source, std::optional<int> track) {
     if (!track || (*track >= 1 && *track <= source.audio_tracks)) return;
     throw OptionError(std::format("{}: there is no audio track {}; it has {}", source.path, *track,
@@ -45,8 +51,7 @@ AudioPackets::AudioPackets(const Part& part, std::optional<int> track, std::stop
     const AVStream* stream = pick_track(demuxer.audio_streams(), track);
     if (stream == nullptr) return;
     stream_ = stream->index;
-    parameters_.reset(allocated(avcodec_parameters_alloc()));
-    require_memory(avcodec_parameters_copy(parameters_.get(), stream->codecpar));
+    parameters_ = copy_of(*stream->codecpar);
     demuxer.keep_only(stream_);
     find_epochs();
 }

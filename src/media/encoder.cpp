@@ -20,7 +20,7 @@ Encoder::Encoder(std::string file, const char* codec,
 }
 
 StreamFormat Encoder::format() const {
-    StreamFormat format{.base = codec_->time_base};
+    StreamFormat format{ParametersPtr(allocated(avcodec_parameters_alloc())), codec_->time_base};
     require_memory(avcodec_parameters_from_context(format.parameters.get(), codec_.get()));
     return format;
 }

@@ -13,7 +13,7 @@ using Packets = std::vector<PacketPtr>;
 
 /// What a container must know of a stream.
 struct StreamFormat {
-    ParametersPtr parameters{allocated(avcodec_parameters_alloc())};
+    ParametersPtr parameters;
     AVRational base{};  ///< Of its packets' timestamps.
 };
 

@@ -65,8 +65,7 @@ struct Streams {
             } else if (sound) {
                 require_alike(are_alike(*sound, *own), "sound");
             } else {
-                sound.reset(allocated(avcodec_parameters_alloc()));
-                require_memory(avcodec_parameters_copy(sound.get(), own));
+                sound = copy_of(*own);
             }
         }
     }
@@ -85,7 +84,7 @@ Container choose_container(const Cut& cut, const Streams& streams) {
     const auto holds_streams = [&](const Container& container) {
         const AVOutputFormat* format = av_guess_format(container.name, nullptr, nullptr);
         const auto holds = [&](const AVCodecParameters& stream) {
-            return avformat_query_codec(format, stream.codec_id, FF_COMPLIANCE_NORMAL) == 1;
+            return avformat_query_codec(format, stream.codec_id, FF_COMPLIANCE_UNOFFICIAL) == 1;
         };
         return holds(streams.pictures) && (!streams.sound || holds(*streams.sound));
     };
@@ -142,11 +141,9 @@ void copy_clips(const Cut& cut, const std::filesystem::path& file, Progress& pro
         require_cut(cut, end - 1, end, cuts.ends, "end");
     }
 
-    const auto sound = streams.sound ? std::make_unique<CopiedSound>(cut, *streams.sound,
-                                                                     container.has_edit_list, stop)
-                                     : nullptr;
-    StreamFormat pictures{.base = cut.base};
-    require_memory(avcodec_parameters_copy(pictures.parameters.get(), &streams.pictures));
+    const auto sound =
+        streams.sound ? copy_sound(cut, *streams.sound, container.has_edit_list, stop) : nullptr;
+    const StreamFormat pictures{copy_of(streams.pictures), cut.base};
     const TimeBase frame_length = cut.video.source().rate.frame_length;
     pictures.parameters->framerate = {frame_length.den, frame_length.num};
     Muxer muxer(file, container.name, pictures, sound.get());

@@ -1,6 +1,5 @@
 #include <algorithm>
-#include <iterator>
-#include <optional>
+#include <span>
 
 #include "media/packet_inspector.hpp"
 #include "media/packet_reader.hpp"
@@ -64,14 +63,6 @@ CopyCuts copy_cuts(const Video& video) {
         if (gop.starts_file) add_cuts(video.part_of(gop.frames.first), cuts);
     }
     return cuts;
-}
-
-std::vector<std::int64_t> copy_points(const Video& video) {
-    const CopyCuts cuts = copy_cuts(video);
-    std::vector<std::int64_t> points{0};
-    std::ranges::set_intersection(cuts.starts, cuts.ends, std::back_inserter(points));
-    if (!cuts.ends.empty() && cuts.ends.back() > points.back()) points.push_back(cuts.ends.back());
-    return points;
 }
 
 }  // namespace keyreel::media

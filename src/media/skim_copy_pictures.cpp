@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <queue>
 #include <span>
 #include <utility>
 #include <vector>
@@ -54,34 +53,13 @@ bool changes_header(const AVPacket& packet, const AVCodecParameters& parameters)
                                std::span(parameters.extradata, parameters.extradata_size));
 }
 
-/// Makes decoding times for pictures that come in decoding order: their display times, sorted,
-/// and held back by as many pictures as are ever out of order.
-class DecodingClock {
-public:
-    explicit DecodingClock(const Cut& cut)
-        : delay_(cut.video.index().reorder_depth), step_(cut.stamps[1]) {}
-
-    std::int64_t next(std::int64_t shown_at) {
-        if (waiting_.empty()) {
-            const std::int64_t start = std::min<std::int64_t>(shown_at, 0);
-            for (int i = 1; i <= delay_; ++i) waiting_.push(start - (i * step_));
-        }
-        waiting_.push(shown_at);
-        const std::int64_t earliest = waiting_.top();
-        waiting_.pop();
-        return earliest;
-    }
-
-private:
-    int delay_;
-    std::int64_t step_;
-    std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> waiting_;
-};
-
 class Copier {
 public:
     Copier(const Cut& cut, bool lead_in, const std::function<void(PacketPtr)>& write)
-        : cut_(cut), lead_in_(lead_in), write_(write), clock_(cut) {}
+        : cut_(cut),
+          lead_in_(lead_in),
+          write_(write),
+          clock_(cut, cut.video.index().reorder_depth) {}
 
     void copy(const Piece& piece) {
         const Part& part = *piece.part;
@@ -154,7 +132,7 @@ private:
     /// Writes the held picture, once it is sure that no second field follows.
     void flush() {
         if (!held_) return;
-        held_->dts = clock_.next(held_->pts);
+        clock_.stamp(*held_);
         const AVCodecID codec = part_->parameters->codec_id;
         if (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9) {
             // Pictures that serve only as references.

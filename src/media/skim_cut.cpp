@@ -85,4 +85,20 @@ void Cut::refuse(std::int64_t frame, const std::string& cause) const {
                                   format_time(time.start, 3), format_time(time.end, 3), cause));
 }
 
+void DecodingClock::stamp(AVPacket& picture) {
+    const std::int64_t last = std::ssize(stamps_) - 2;
+    if (waiting_.empty()) {
+        // Decoding starts as long before the first frame as it ends before the last.
+        const std::int64_t delay = picture.pts < 0 ? delay_ : std::min<std::int64_t>(delay_, last);
+        const std::int64_t lead =
+            std::max(stamps_[last] - stamps_[std::max<std::int64_t>(last - delay, 0)], delay);
+        const std::int64_t start = std::min<std::int64_t>(picture.pts, 0);
+        for (int i = 1; i <= delay; ++i) waiting_.push(start - (lead * i / delay));
+    }
+    waiting_.push(picture.pts);
+    picture.dts = waiting_.top();
+    waiting_.pop();
+    if (picture.pts >= 0 && shown_++ == last) picture.duration = stamps_.back() - stamps_[last];
+}
+
 }  // namespace keyreel::media

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <queue>
 #include <string>
 #include <vector>
 
@@ -42,6 +44,23 @@ struct Cut {
     AVRational base{};
     std::vector<std::int64_t>
         stamps;  ///< When each frame of the skim starts, then its end. Rising.
+};
+
+/// Gives the pictures of a cut their decoding times: their display times, sorted and held back.
+/// MP4 takes a track's length from those, so they span exactly the cut, at any frame rate.
+class DecodingClock {
+public:
+    /// At most `delay` pictures ever wait for an earlier one. `cut` must outlive the clock.
+    DecodingClock(const Cut& cut, int delay) : stamps_(cut.stamps), delay_(delay) {}
+
+    /// Takes each picture in decoding order. Hidden ones have negative display times.
+    void stamp(AVPacket& picture);
+
+private:
+    const std::vector<std::int64_t>& stamps_;
+    int delay_;
+    std::int64_t shown_ = 0;
+    std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> waiting_;
 };
 
 }  // namespace keyreel::media

@@ -57,6 +57,14 @@ void encode_clips(Video& video, const Cut& cut, const std::filesystem::path& fil
         canvas.make_encoder(file, cut.base, video.source().rate.frame_length, video.threads());
     Muxer muxer(file, "mp4", encoder.format(), sound);
 
+    DecodingClock clock(cut, encoder.format().parameters->video_delay);
+    const auto encode = [&](const AVFrame* picture) {
+        for (PacketPtr& packet : encoder.encode(picture)) {
+            clock.stamp(*packet);
+            muxer.write(std::move(packet));
+        }
+    };
+
     FramePtr showing;
     std::size_t done = 0;
     // A picture also stands in for the lost frames after it.
@@ -66,7 +74,7 @@ void encode_clips(Video& video, const Cut& cut, const std::filesystem::path& fil
             showing->pict_type = starts_clip ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
             showing->pts = cut.stamps[done];
             showing->duration = cut.stamps[done + 1] - cut.stamps[done];
-            muxer.write(encoder.encode(showing.get()));
+            encode(showing.get());
         }
     };
     using Painted = std::pair<std::int64_t, FramePtr>;
@@ -84,7 +92,7 @@ void encode_clips(Video& video, const Cut& cut, const std::filesystem::path& fil
         });
     if (!showing) cut.pieces.front().part->input.fail("no frame of the skim can be decoded");
     show_until(video.index().frame_count());
-    muxer.write(encoder.encode(nullptr));
+    encode(nullptr);
     muxer.finish();
 }
 

@@ -32,8 +32,4 @@ struct CopyCuts {
 
 [[nodiscard]] CopyCuts copy_cuts(const Video& video);
 
-/// The frames at which a copied clip may both start and end, and the outermost of copy_cuts().
-/// With open GOPs these are few.
-[[nodiscard]] std::vector<std::int64_t> copy_points(const Video& video);
-
 }  // namespace keyreel::media
