@@ -21,6 +21,7 @@ dependencies:
   - libwebp-base=1.6
   - nlohmann_json=3.12
   - pango=1.58
+  - pugixml=1.15
   - xxhash=0.8
 
   # Named by the pkg-config files of cairo, pango and libpng

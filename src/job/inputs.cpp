@@ -115,14 +115,6 @@ std::string source_address(const std::string& input) {
     return error ? media::public_name(input) : (folder / path.filename()).string();
 }
 
-std::string file_name(const std::string& input) {
-    if (!media::is_url(input)) return fs::path(input).filename();
-    std::string url = media::public_name(input);
-    url.resize(std::min(url.find_first_of("?#"), url.size()));
-    url.erase(url.find_last_not_of('/') + 1);
-    return fs::path(output::percent_decode(url)).filename();
-}
-
 std::string plain_folder_name(const std::string& input) {
     constexpr std::size_t most_bytes = 200;  // Of 255, leaving room to make it unique.
     const std::string stem = fs::path(file_name(input)).stem();

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "output/text.hpp"
+
 namespace keyreel::job {
 
 /// Why an input is thought to be a video, which decides what is said when it is none.
@@ -25,8 +27,7 @@ struct Video {
 /// without its password.
 [[nodiscard]] std::string source_address(const std::string& input);
 
-/// The file's name without folders, or the last part of a URL's path.
-[[nodiscard]] std::string file_name(const std::string& input);
+using output::file_name;
 
 /// The name of the video's result folder: "trip" for "trip.mp4".
 [[nodiscard]] std::string plain_folder_name(const std::string& input);

@@ -6,7 +6,11 @@ target_sources(keyreel PRIVATE
   demo_film.cpp drawing.cpp entry.cpp image_file.cpp json.cpp storyboard.cpp summary_json.cpp text.cpp tile_store.cpp
   typesetter.cpp)
 target_sources(keyreel PRIVATE
-  export.cpp)
+  export.cpp export_chapters.cpp export_csv.cpp export_edit_list.cpp export_edl.cpp
+  export_fcpxml.cpp export_gif.cpp export_otio.cpp export_pictures.cpp export_sprites.cpp
+  export_timecode.cpp)
+find_package(pugixml 1.15 REQUIRED GLOBAL)
+target_link_libraries(keyreel PRIVATE pugixml::pugixml)
 target_link_libraries(keyreel PRIVATE PkgConfig::picture_libraries nlohmann_json::nlohmann_json)
 
 # The report page. Its scripts share one scope, in this order.

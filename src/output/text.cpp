@@ -2,10 +2,13 @@
 
 #include <glib.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <format>
 #include <memory>
 
 #include "keyreel/output.hpp"
+#include "media/input.hpp"
 
 namespace keyreel {
 namespace {
@@ -62,6 +65,14 @@ std::string percent_encode(const std::string& bytes) {
 std::string percent_decode(const std::string& text) {
     const GlibString bytes(g_uri_unescape_string(text.c_str(), nullptr));
     return bytes ? bytes.get() : text;
+}
+
+std::string file_name(const std::string& input) {
+    if (!media::is_url(input)) return std::filesystem::path(input).filename();
+    std::string url = media::public_name(input);
+    url.resize(std::min(url.find_first_of("?#"), url.size()));
+    url.erase(url.find_last_not_of('/') + 1);
+    return std::filesystem::path(percent_decode(url)).filename();
 }
 
 }  // namespace output

@@ -19,4 +19,7 @@ namespace keyreel::output {
 /// The reverse. Text that is not well encoded comes back as it is.
 [[nodiscard]] std::string percent_decode(const std::string& text);
 
+/// The file's name without folders, or the last part of a URL's path.
+[[nodiscard]] std::string file_name(const std::string& input);
+
 }  // namespace keyreel::output

@@ -1,0 +1,65 @@
+#include <format>
+#include <iomanip>
+#include <sstream>
+
+#include "media/video.hpp"
+#include "output/export_formats.hpp"
+#include "output/text.hpp"
+
+namespace keyreel::output {
+namespace {
+
+/// Quoted, and behind an apostrophe where a spreadsheet would run it as a formula.
+std::string text_cell(std::string_view bytes) {
+    std::string text = plain_text(bytes, "\uFFFD");
+    if (text.empty()) return text;
+    const std::size_t first = text.find_first_not_of(' ');
+    if (first != std::string::npos && text.find_first_of("=+-@") == first) text.insert(0, "'");
+    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
+}
+
+/// Rounded down, as in summary.json.
+std::string time_cell(Time time) { return std::format("{:.6f}", time.floor_to({}).seconds()); }
+
+std::string range_cells(TimeRange time, FrameRange frames) {
+    return std::format("{},{},{},{}", time_cell(time.start), time_cell(time.end), frames.first,
+                       frames.end);
+}
+
+}  // namespace
+
+void write_csv(const Summary& summary, const ExportContext& context) {
+    if (!summary.keyframes && !summary.shots && !summary.skim) {
+        fail_for_lack_of("key frames, shots or skim", "'keyreel summarize'", context);
+    }
+    const std::string video = text_cell(display_name(summary.source.path));
+    std::string table =
+        "video,kind,number,start,end,start_frame,end_frame,transition,score,image\r\n";
+    const auto add_rows = [&](std::string_view kind, const auto& items, const auto& cells) {
+        std::size_t number = 0;
+        for (const auto& item : items) {
+            table += std::format("{},{},{},{}\r\n", video, kind, ++number, cells(item));
+        }
+    };
+    if (summary.keyframes) {
+        add_rows("keyframe", *summary.keyframes, [](const Keyframe& keyframe) {
+            return std::format("{},,{},,,{:.4f},{}", time_cell(keyframe.time), keyframe.frame,
+                               keyframe.score, text_cell(keyframe.image));
+        });
+    }
+    if (summary.shots) {
+        add_rows("shot", *summary.shots, [](const Shot& shot) {
+            return std::format("{},{},,", range_cells(shot.time, shot.frames),
+                               to_string(shot.transition));
+        });
+    }
+    if (summary.skim) {
+        const VideoIndex& index = context.open_source().index();
+        add_rows("clip", clip_frames(*summary.skim, index, context), [&](FrameRange frames) {
+            return range_cells(index.time(frames), frames) + ",,,";
+        });
+    }
+    context.store("summary.csv", table);
+}
+
+}  // namespace keyreel::output
