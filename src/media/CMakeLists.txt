@@ -1,7 +1,8 @@
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET GLOBAL
   libavformat libavcodec libswresample libswscale libavutil)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-target_link_libraries(keyreel PRIVATE PkgConfig::ffmpeg PkgConfig::xxhash)
+find_package(hwy REQUIRED GLOBAL)
+target_link_libraries(keyreel PRIVATE hwy::hwy PkgConfig::ffmpeg PkgConfig::xxhash)
 
 target_sources(keyreel PRIVATE
   audio.cpp

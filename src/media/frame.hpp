@@ -25,6 +25,10 @@ struct Frame {
 
     /// The memory that holding it takes.
     [[nodiscard]] std::size_t bytes() const;
+
+    /// A copy with pixels of its own. A decoder never frees a buffer once it has needed it, so
+    /// a frame that is to be held for long should be a copy.
+    [[nodiscard]] Frame detached() const;
 };
 
 /// What a glance at a frame tells.

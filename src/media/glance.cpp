@@ -1,6 +1,8 @@
+#include <hwy/highway.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -31,6 +33,20 @@ struct Plane {
         if constexpr (sizeof(Sample) == 1) return sample;
         return static_cast<std::uint8_t>(sample >> shift);
     }
+
+    /// Row `y` in 8 bits. Deeper samples are narrowed into row `slot` of `scratch`.
+    [[nodiscard]] const std::uint8_t* byte_row(int y, std::span<std::uint8_t> scratch,
+                                               int slot) const {
+        if constexpr (sizeof(Sample) == 1) {
+            return row(y);
+        } else {
+            std::uint8_t* narrow = &scratch[slot * size.width];
+            std::transform(row(y), row(y) + size.width, narrow, [bits = shift](Sample sample) {
+                return static_cast<std::uint8_t>(sample >> bits);
+            });
+            return narrow;
+        }
+    }
 };
 
 /// The line that takes coded values to full range.
@@ -40,6 +56,32 @@ struct Levels {
     float gain;
 };
 
+namespace simd = hwy::HWY_NAMESPACE;
+constexpr int chunk_size = 16;
+
+/// Part of a cell's width: the bytes that `mask` keeps of the 16 from `left` on.
+struct Chunk {
+    std::array<std::uint8_t, chunk_size> mask{};
+    int left = 0;
+    float scale = 0;  ///< For a cell's last chunk, one over the cell's width.
+};
+
+/// No chunk reaches past `width`, which is at least 16 and at least `columns`.
+std::vector<Chunk> chunks_for(int width, int columns) {
+    std::vector<Chunk> chunks;
+    for (int column = 0; column < columns; ++column) {
+        const int left = column * width / columns;
+        const int right = (column + 1) * width / columns;
+        for (int from = left; from < right; from += chunk_size) {
+            Chunk& chunk = chunks.emplace_back(Chunk{.left = std::min(from, width - chunk_size)});
+            std::fill_n(chunk.mask.begin() + (from - chunk.left),
+                        std::min(right - from, chunk_size), 0xff);
+        }
+        chunks.back().scale = 1.0F / static_cast<float>(right - left);
+    }
+    return chunks;
+}
+
 /// Averages `plane` into `cells`, which are `columns` to a row.
 template <class Sample>
 void reduce(const Plane<Sample>& plane, Levels levels, std::span<std::uint8_t> cells, int columns) {
@@ -47,24 +89,34 @@ void reduce(const Plane<Sample>& plane, Levels levels, std::span<std::uint8_t> c
     constexpr int rows_per_cell = 6;
     const int rows = static_cast<int>(cells.size()) / columns;
     const auto [width, height] = plane.size;
-    std::vector<std::uint16_t> sums(width);
+    const std::vector<Chunk> chunks = chunks_for(width, columns);
+    std::vector<std::uint8_t> narrowed(sizeof(Sample) == 1 ? 0 : rows_per_cell * width);
+    const simd::Full128<std::uint8_t> bytes;
+    const simd::Full128<std::uint64_t> sums;
+
+    auto cell = cells.begin();
     for (int row = 0; row < rows; ++row) {
         const int top = row * height / rows;
         const int cell_height = ((row + 1) * height / rows) - top;
         const int count = std::min(cell_height, rows_per_cell);
-        std::ranges::fill(sums, 0);
+        std::array<const std::uint8_t*, rows_per_cell> lines{};
         for (int i = 0; i < count; ++i) {
-            const Sample* line = plane.row(top + (((2 * i) + 1) * cell_height / (2 * count)));
-            for (int x = 0; x < width; ++x) sums[x] += plane.to_byte(line[x]);
+            const int y = top + (((2 * i) + 1) * cell_height / (2 * count));
+            lines[i] = plane.byte_row(y, narrowed, i);
         }
-        for (int column = 0, left = 0; column < columns; ++column) {
-            const int right = (column + 1) * width / columns;
-            const int sum = std::reduce(sums.begin() + left, sums.begin() + right, 0);
-            const float mean = static_cast<float>(sum) / static_cast<float>((right - left) * count);
-            const float value = ((mean - levels.from) * levels.gain) + levels.to;
-            cells[(row * columns) + column] =
-                static_cast<std::uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F));
-            left = right;
+        const float gain = levels.gain / static_cast<float>(count);
+        const float offset = levels.to - (levels.from * levels.gain) + 0.5F;
+        auto sum = simd::Zero(sums);
+        for (const Chunk& chunk : chunks) {
+            const auto mask = simd::LoadU(bytes, chunk.mask.data());
+            for (int i = 0; i < count; ++i) {
+                sum += simd::SumsOf8(simd::LoadU(bytes, lines[i] + chunk.left) & mask);
+            }
+            if (chunk.scale == 0) continue;
+            const auto total = static_cast<float>(static_cast<int>(simd::ReduceSum(sums, sum)));
+            *cell++ = static_cast<std::uint8_t>(
+                std::clamp(static_cast<int>((total * chunk.scale * gain) + offset), 0, 255));
+            sum = simd::Zero(sums);
         }
     }
 }

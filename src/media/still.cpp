@@ -70,6 +70,14 @@ std::size_t Frame::bytes() const {
     return total;
 }
 
+Frame Frame::detached() const {
+    FramePtr copy =
+        make_frame(picture->width, picture->height, static_cast<AVPixelFormat>(picture->format));
+    require_memory(av_frame_copy(copy.get(), picture.get()));
+    require_memory(av_frame_copy_props(copy.get(), picture.get()));
+    return {std::move(copy), number, damaged};
+}
+
 Size display_size(const Frame& frame) {
     const AVFrame& picture = *frame.picture;
     const AVRational aspect = picture.sample_aspect_ratio;

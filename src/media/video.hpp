@@ -72,7 +72,7 @@ public:
     /// calling thread, `consume(Item&&)` then gets every item in order.
     template <class Item, class Examine, class Consume>
     void scan(const Pass& pass, Examine examine, Consume consume) {
-        constexpr std::size_t budget_per_worker = 24 << 20;
+        constexpr std::size_t budget_per_worker = 20 << 20;
         const int workers = begin_pass(pass);
         OrderedParallel<Item> parallel(pass.runs.size(), budget_per_worker * workers);
         Progress progress(run_, pass.stage);

@@ -35,7 +35,7 @@ public:
         for (const select::View& view : views_) {
             Look look{.view = view};
             if (picture_ && picture_->number == view.frame)
-                look.picture = std::exchange(picture_, {});
+                look.picture = std::exchange(picture_, {})->detached();
             look.view.at_hand = look.picture.has_value();
             const std::size_t bytes = sizeof look + (look.picture ? look.picture->bytes() : 0);
             emit_(std::move(look), bytes);

@@ -113,6 +113,30 @@ bool changes_scene(std::span<const View> views, Passage passage) {
            seconds_at_rest(views, *after) >= resting_seconds / 2;
 }
 
+/// The view that shows most of what passes, and shows it well. Null if that would take decoding
+/// and is not worth it.
+const View* best_view_of(Passage passage, std::span<const View> views, const StillScene& scene) {
+    // A view at hand serves if it shows a fair part of what the best one does.
+    const auto merit = [&](std::size_t i) {
+        return scene.passing[i] * views[i].sharpness * steadiness(views[i]) *
+               (views[i].at_hand ? 4.F : 1.F);
+    };
+    const std::size_t at =
+        std::ranges::max(std::views::iota(passage.first, passage.end), {}, merit);
+    const View& best = views[at];
+    if (best.at_hand) return &best;
+    const auto stand_in = std::ranges::find_if(views, [&](const View& view) {
+        return view.at_hand && !view.flawed &&
+               changed_share(view.thumbnail, best.thumbnail) < scene.passing[at] / 2;
+    });
+    if (stand_in != views.end()) return &*stand_in;
+
+    const bool is_quiet_around = scene.rests && passage.first > 0 && passage.end < views.size() &&
+                                 changed_share(views[passage.first - 1].thumbnail,
+                                               views[passage.end].thumbnail) < new_state_share / 4;
+    return is_quiet_around ? &best : nullptr;
+}
+
 }  // namespace
 
 std::vector<std::int64_t> ContentPicker::add(const Take& take) {
@@ -129,7 +153,7 @@ std::vector<std::int64_t> ContentPicker::add(const Take& take) {
     const bool is_brief = take.begins_shot && take.ends_shot && seconds_of(take.views) < brief_shot;
     if (scene && (scene->rests || !is_brief)) pick_passages(take.views, *scene);
     if (keys_of_shot().empty()) pick_shot(take.views);
-    if (scene) pick_resting_states(take.views);
+    pick_resting_states(take.views);
     pick_changes(take.views);
     credit_keys(take.views);
 
@@ -152,22 +176,13 @@ void ContentPicker::pick_passages(std::span<const View> views, const StillScene&
         passage_goes_on_ = seconds_of(views.subspan(passage.end - 1)) < edge_seconds;
         if (went_on && views[passage.first].start - views.front().start < edge_seconds) continue;
 
-        // A view at hand serves if it shows a fair part of what the best one does.
-        const auto merit = [&](std::size_t i) {
-            return scene.passing[i] * views[i].sharpness * steadiness(views[i]) *
-                   (views[i].at_hand ? 4.F : 1.F);
-        };
-        const View& best =
-            views[std::ranges::max(std::views::iota(passage.first, passage.end), {}, merit)];
-        // Only an event in a scene that is quiet before and after it is worth decoding for.
-        const bool stands_alone = scene.rests && passage.first > 0 && passage.end < views.size() &&
-                                  changed_share(views[passage.first - 1].thumbnail,
-                                                views[passage.end].thumbnail) < new_state_share / 4;
-        if (changes_scene(views, passage) || !(best.at_hand || stands_alone)) continue;
-        if (Key* twin = find_twin(best, least_object_share / 2)) {
+        const View* best =
+            changes_scene(views, passage) ? nullptr : best_view_of(passage, views, scene);
+        if (best == nullptr) continue;
+        if (Key* twin = find_twin(*best, least_object_share / 2)) {
             twin->shot = shot_;
         } else {
-            pick(best);
+            pick(*best);
         }
     }
 }
@@ -190,10 +205,10 @@ void ContentPicker::pick_shot(std::span<const View> views) {
     for (Key& key : keys_) {
         if (twin != nullptr || key.view.appearance.distance(typical->appearance) > same_scene)
             continue;
-        const auto nearest = std::ranges::min_element(views, {}, [&](const View& view) {
-            return view.appearance.distance(key.view.appearance);
-        });
-        if (changed_share(nearest->thumbnail, key.view.thumbnail) < limit / 2) twin = &key;
+        const auto shows_key = [&](const View& view) {
+            return changed_share(view.thumbnail, key.view.thumbnail) < limit / 2;
+        };
+        if (std::ranges::any_of(views, shows_key)) twin = &key;
     }
     if (twin != nullptr) {
         twin->shot = shot_;

@@ -80,7 +80,7 @@ def test_a_small_thing_that_crosses_a_still_scene_is_found(keyreel, tmp_path, na
 @pytest.mark.parametrize("coding", [H264, LONG_GOP, (*H264, "-g", 25, "-sc_threshold", 0)])
 def test_each_shot_gets_one_key_frame_and_a_repeat_none(keyreel, tmp_path, coding):
     lengths = np.random.default_rng(1).integers(13, 90, 16)
-    shots = [pan(seed, length) for seed, length in enumerate(lengths)]
+    shots = [pan(seed, length, 0.02 if seed == 3 else 0.5) for seed, length in enumerate(lengths)]
     video = encode(tmp_path / "film.mp4", [f for shot in [*shots, shots[3]] for f in shot], *coding)
     picked = frames_of(keyreel.summary("keyframes", video))
     assert np.searchsorted(np.cumsum(lengths), picked, "right").tolist() == list(range(16))
