@@ -23,7 +23,7 @@ target_compile_features(keyreel PUBLIC cxx_std_20)
 target_link_libraries(keyreel PUBLIC Threads::Threads)
 
 # Each folder adds its sources, and the libraries that it alone may use.
-foreach(part core media segment select methods output job)
+foreach(part core media segment select features methods output job)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(cli)

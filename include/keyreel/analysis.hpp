@@ -73,6 +73,11 @@ struct Sections {
 /// Receives each key frame's picture once: from several threads at a time, in any order.
 using StillCallback = std::function<void(std::int64_t frame, Image still)>;
 
+/// Fills the sections asked for from one reading of the video. It chooses a skim's clips, and
+/// writes no skim. Key frames come out the same whatever else is asked for.
+[[nodiscard]] Summary analyse(const Recording& recording, const Sections& sections,
+                              const RunOptions& run = {}, const StillCallback& on_still = {});
+
 /// Picks sharp, distinct frames that cover the video. Fills `Summary::keyframes`.
 [[nodiscard]] Summary find_keyframes(const Recording& recording,
                                      const KeyframeOptions& options = {},

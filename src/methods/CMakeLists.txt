@@ -1,8 +1,11 @@
 target_sources(keyreel PRIVATE
+  analysis.cpp
   decode_plan.cpp
   keyframes.cpp
   look.cpp
-  shots.cpp
+  onlooker.cpp
   size_evidence.cpp
+  skim.cpp
+  skim_plan.cpp
   still_maker.cpp
   take_splitter.cpp)

@@ -1,10 +1,11 @@
 // The default method. docs/keyframes.md tells the whole of it.
 
+#include "methods/keyframes.hpp"
+
 #include <algorithm>
 #include <format>
 #include <utility>
 
-#include "keyreel/analysis.hpp"
 #include "methods/decode_plan.hpp"
 #include "methods/look.hpp"
 #include "methods/still_maker.hpp"
@@ -12,12 +13,9 @@
 #include "select/content_picker.hpp"
 #include "select/count_picker.hpp"
 
-namespace keyreel {
+namespace keyreel::methods {
 namespace {
 
-using methods::Look;
-using methods::StillMaker;
-using methods::TakeSplitter;
 using select::Pick;
 using Frames = std::vector<std::int32_t>;
 
@@ -28,19 +26,9 @@ constexpr double longest_unseen_seconds = 10.5;
 /// For good coverage, this many looks go with each frame asked for, spread over the video.
 constexpr int looks_per_pick = 4;
 
-void check(const KeyframeOptions& options) {
-    if (options.count && (*options.count < 1 || *options.count > max_keyframes)) {
-        throw OptionError(
-            std::format("{} key frames: ask for 1 to {}", *options.count, max_keyframes));
-    }
-    if (options.width && (*options.width < 1 || *options.width > max_picture_side)) {
-        throw OptionError(
-            std::format("a width of {}: give 1 to {} pixels", *options.width, max_picture_side));
-    }
-}
-
 /// Makes each still as soon as its frame is picked, so that memory stays flat.
-std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, StillMaker& stills) {
+std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, StillMaker& stills,
+                                  const Onlooker& onlooker) {
     select::ContentPicker picker;
     std::vector<FrameRange> unexplained;
     int picked = 0;
@@ -62,13 +50,13 @@ std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, Sti
             unexplained.push_back({last.frame + 1, last.frame + last.frames});
         }
     });
-    methods::look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); });
+    look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); }, onlooker);
     splitter.finish(video.selection().end);
 
     // A shot of which only the fading in was seen needs a second look.
     const std::vector<FrameRange> gaps = std::exchange(unexplained, {});
     auto gap = gaps.begin();
-    methods::look_at(video, methods::plan_ranges(video.index(), gaps), [&](Look&& look) {
+    look_at(video, plan_ranges(video.index(), gaps), [&](Look&& look) {
         while (look.view.frame >= gap->end) splitter.finish(gap++->end);
         splitter.push(std::move(look));
     });
@@ -76,28 +64,28 @@ std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, Sti
     return picker.finish();
 }
 
-std::vector<Pick> pick_count(media::Video& video, const Frames& frames, int count) {
+std::vector<Pick> pick_count(media::Video& video, const Frames& frames, int count,
+                             const Onlooker& onlooker) {
     select::CountPicker picker(count);
     TakeSplitter splitter(video.index(), [&](const select::Take& take) { picker.add(take); });
-    methods::look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); });
+    look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); }, onlooker);
     splitter.finish(video.selection().end);
     return picker.finish();
 }
 
 /// Looks at every frame before it settles for fewer than `count`.
-std::vector<Pick> pick_exactly(media::Video& video, int count, bool exhaustive) {
+std::vector<Pick> pick_exactly(media::Video& video, int count, bool exhaustive, Onlooker onlooker) {
     const FrameRange selection = video.selection();
     const int looks = looks_per_pick * count;
     if (!exhaustive) {
         const double spacing = video.index().time(selection).seconds() / looks;
-        const Frames frames =
-            methods::plan_decoding(video, std::min(spacing, longest_unseen_seconds));
+        const Frames frames = plan_decoding(video, std::min(spacing, longest_unseen_seconds));
         if (std::ssize(frames) >= looks) {
-            auto picks = pick_count(video, frames, count);
+            auto picks = pick_count(video, frames, count, std::exchange(onlooker, {}));
             if (std::ssize(picks) == count) return picks;
         }
     }
-    return pick_count(video, media::every_frame(selection), count);
+    return pick_count(video, media::every_frame(selection), count, onlooker);
 }
 
 std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pick>& picks) {
@@ -113,35 +101,24 @@ std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pi
 
 }  // namespace
 
-Summary find_keyframes(const Recording& recording, const KeyframeOptions& options,
-                       const RunOptions& run, const StillCallback& on_still) {
-    check(options);
-    media::Video video(recording, run);
+std::vector<Keyframe> pick_keyframes(media::Video& video, const KeyframeOptions& options,
+                                     const StillCallback& on_still, Onlooker onlooker) {
     StillMaker stills(video, options.width, on_still);
 
     std::vector<Pick> picks;
     if (!options.count) {
         picks = pick_by_content(video,
-                                options.exhaustive
-                                    ? media::every_frame(video.selection())
-                                    : methods::plan_decoding(video, longest_unseen_seconds),
-                                stills);
+                                options.exhaustive ? media::every_frame(video.selection())
+                                                   : plan_decoding(video, longest_unseen_seconds),
+                                stills, std::exchange(onlooker, {}));
     }
     // A video that is all blank, or shorter than any shot, still gets its one picture.
     if (picks.empty()) {
-        picks = pick_exactly(video, options.count.value_or(1), options.exhaustive);
+        picks = pick_exactly(video, options.count.value_or(1), options.exhaustive, onlooker);
         for (const Pick& pick : picks) stills.fetch(pick.frame);
     }
     stills.finish();
-
-    Summary summary = video.summary();
-    summary.keyframes = to_keyframes(video.index(), picks);
-    if (options.count && std::ssize(picks) < *options.count) {
-        summary.warnings.push_back(std::format(
-            "asked for {} key frames, but its {} frames hold only {} different clear pictures",
-            *options.count, video.selection().size(), picks.size()));
-    }
-    return summary;
+    return to_keyframes(video.index(), picks);
 }
 
-}  // namespace keyreel
+}  // namespace keyreel::methods

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace keyreel::methods {
@@ -72,15 +73,21 @@ private:
 }  // namespace
 
 void look_at(media::Video& video, std::span<const std::int32_t> frames,
-             const std::function<void(Look&&)>& on_look) {
+             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker) {
+    using Sight = std::pair<std::int64_t, media::Glance>;
+    using Item = std::variant<Look, Sight>;
     const VideoIndex& index = video.index();
-    video.scan<Look>(
-        {"finding key frames", media::split_into_runs(index, frames)},
+    video.scan<Item>(
+        {"finding key frames", share_runs(index, media::split_into_runs(index, frames), onlooker)},
         [&](const media::FrameSource& next_frame, const auto& emit) {
             MomentKeeper keeper(emit);
             while (auto frame = next_frame()) {
                 if (frame->damaged) continue;
                 const media::Glance glance = media::glance_at(*frame);
+                if (std::ranges::binary_search(onlooker.frames, frame->number)) {
+                    emit(Sight{frame->number, glance}, sizeof(Item));
+                }
+                if (!std::ranges::binary_search(frames, frame->number)) continue;
                 const select::View view{.frame = frame->number,
                                         .start = index.seconds(frame->number),
                                         .sharpness = glance.sharpness,
@@ -90,7 +97,13 @@ void look_at(media::Video& video, std::span<const std::int32_t> frames,
             }
             keeper.flush();
         },
-        on_look);
+        [&](Item&& item) {
+            if (const auto* sight = std::get_if<Sight>(&item)) {
+                onlooker.see(sight->first, sight->second);
+            } else {
+                on_look(std::get<Look>(std::move(item)));
+            }
+        });
 }
 
 }  // namespace keyreel::methods

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "media/video.hpp"
+#include "methods/onlooker.hpp"
 #include "select/view.hpp"
 
 namespace keyreel::methods {
@@ -18,7 +19,8 @@ struct Look {
 
 /// Decodes `frames` exactly and passes on a view of each undamaged one, in order. The best
 /// picture of each moment stays at hand, so that a key frame seldom needs decoding twice.
+/// The onlooker shares the pass.
 void look_at(media::Video& video, std::span<const std::int32_t> frames,
-             const std::function<void(Look&&)>& on_look);
+             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker = {});
 
 }  // namespace keyreel::methods

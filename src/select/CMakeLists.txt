@@ -1,5 +1,9 @@
 target_sources(keyreel PRIVATE
   appearance.cpp
+  clip_choice.cpp
+  clip_costs.cpp
+  clip_fit.cpp
+  clip_plan.cpp
   content_picker.cpp
   count_picker.cpp
   k_medoids.cpp

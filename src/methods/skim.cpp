@@ -1,0 +1,183 @@
+#include "methods/skim.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <utility>
+
+#include "features/importance.hpp"
+#include "media/skim_writer.hpp"
+#include "methods/onlooker.hpp"
+#include "methods/size_evidence.hpp"
+#include "select/clip_choice.hpp"
+
+namespace keyreel::methods {
+namespace {
+
+using select::Scrutiny;
+
+std::optional<select::Joints> joints_for(const media::Video& video, const SkimOptions& options) {
+    if (!options.copy) return std::nullopt;
+    auto [starts, ends] = media::copy_cuts(video);
+    return select::Joints{std::move(starts), std::move(ends)};
+}
+
+FrameRange range_for(const media::Video& video, const std::optional<select::Joints>& joints) {
+    const FrameRange selection = video.selection();
+    if (!joints) return selection;
+    const auto start = std::ranges::lower_bound(joints->starts, selection.first);
+    const auto beyond = std::ranges::upper_bound(joints->ends, selection.end);
+    if (start == joints->starts.end() || beyond == joints->ends.begin() ||
+        *start >= *(beyond - 1)) {
+        const TimeRange time = video.index().time(selection);
+        throw OptionError(
+            std::format("nothing from {} to {} lies between two key frames; widen the range or "
+                        "leave out --copy",
+                        format_time(time.start, 3), format_time(time.end, 3)));
+    }
+    return {*start, *(beyond - 1)};
+}
+
+select::Budget budget_for(const media::Video& video, const SkimOptions& options) {
+    const double whole = video.index().time(video.selection()).seconds();
+    const auto* share = std::get_if<Share>(&options.length);
+    return {.seconds = share != nullptr ? share->of_whole * whole
+                                        : std::min(std::get<Time>(options.length).seconds(), whole),
+            .frame = Time{1, video.source().rate.frame_length}.seconds()};
+}
+
+/// Frames come in order.
+void note_if_blank(std::vector<FrameRange>& blanks, std::int64_t frame, const Thumbnail& picture) {
+    if (!select::Appearance(picture).is_blank()) return;
+    if (blanks.empty() || blanks.back().end != frame) blanks.push_back({frame, frame});
+    ++blanks.back().end;
+}
+
+/// To a clip, a transition is a flawed shot of its own.
+void note_shots(Scrutiny& found, std::span<const segment::Boundary> boundaries,
+                const segment::ShotDetector& detector) {
+    for (const segment::Boundary& boundary : boundaries) {
+        const FrameRange blend =
+            boundary.blend.value_or(FrameRange{boundary.frame, boundary.frame});
+        found.cuts.push_back(blend.first);
+        if (!blend.empty()) found.cuts.push_back(blend.end);
+    }
+    std::ranges::copy(detector.blends(), std::back_inserter(found.flaws));
+}
+
+void note_losses(Scrutiny& found, const media::Video& video) {
+    const VideoIndex& index = video.index();
+    for (const TimeRange& lost : video.summary().lost) {
+        // Where frames are missing, the one before is held in their place.
+        found.flaws.push_back(
+            {index.first_frame_from(lost.start) - 1, index.first_frame_from(lost.end)});
+    }
+}
+
+void guess_cuts(Scrutiny& found, const VideoIndex& index, FrameRange range) {
+    for (const Gop& gop : index.gops_over(range)) {
+        const std::int64_t frame = gop.frames.first;
+        if (starts_at_scene_change(index, frame)) found.cuts.push_back(frame);
+    }
+}
+
+Scrutiny scrutinise(media::Video& video, std::span<const FrameRange> ranges) {
+    std::vector<std::int32_t> frames;
+    for (const FrameRange range : ranges) {
+        std::ranges::copy(media::every_frame(range), std::back_inserter(frames));
+    }
+    Scrutiny found;
+    segment::ShotDetector detector;
+    const auto end_range = [&] { note_shots(found, detector.finish(), detector); };
+    auto range = ranges.begin();
+    video.scan_thumbnails("choosing clips", frames,
+                          [&](std::int64_t frame, const Thumbnail& picture) {
+                              for (; frame >= range->end; ++range) end_range();
+                              detector.push(frame, video.index().seconds(frame), picture);
+                              note_if_blank(found.flaws, frame, picture);
+                          });
+    end_range();
+    note_losses(found, video);
+    return found;
+}
+
+Importance over_whole_video(const VideoIndex& index, const FeatureTable& cues,
+                            std::span<const double> scores) {
+    Importance importance;
+    importance.scores.resize(static_cast<std::size_t>(std::ceil(index.duration().seconds())));
+    std::ranges::transform(scores, importance.scores.begin() + std::lround(cues.times().front()),
+                           [](double score) { return std::round(score * 1000) / 1000; });
+    return importance;
+}
+
+std::optional<std::string> warn_of_length(const Skim& skim, select::Budget budget) {
+    const double seconds = skim.duration.seconds();
+    if (std::abs(seconds - budget.seconds) <= budget.tolerance()) return std::nullopt;
+    return std::format("the skim lasts {:.1f} s and not {:.1f} s, {}", seconds, budget.seconds,
+                       skim.copy ? "which is as near as the key frames let a copy come"
+                                 : "because the video holds its frames for so long");
+}
+
+}  // namespace
+
+SkimMaker::SkimMaker(media::Video& video, const SkimOptions& options, const std::stop_token& stop)
+    : video_(video),
+      options_(options),
+      joints_(joints_for(video, options)),
+      range_(range_for(video, joints_)),
+      meter_(video.index(), video.selection()),
+      pass_on_stop_(stop, [this] { stop_listening_.request_stop(); }),
+      loudness_(std::async(std::launch::async, [this] {
+          return media::measure_loudness(video_, options_.audio_track, stop_listening_.get_token());
+      })) {}
+
+SkimMaker::~SkimMaker() { stop_listening_.request_stop(); }
+
+void SkimMaker::see(std::int64_t frame, const media::Glance& glance) {
+    meter_.see(frame, glance.thumbnail, glance.sharpness);
+    note_if_blank(known_.flaws, frame, glance.thumbnail);
+}
+
+void SkimMaker::know_shots(std::span<const segment::Boundary> boundaries,
+                           const segment::ShotDetector& detector) {
+    note_shots(known_, boundaries, detector);
+    knows_shots_ = true;
+}
+
+SkimMaker::Result SkimMaker::finish() {
+    const VideoIndex& index = video_.index();
+    features::Sound sound;
+    if (auto loudness = loudness_.get()) {
+        sound = {std::move(loudness->decibels), loudness->start_seconds, loudness->step};
+    }
+    const features::Cues cues = std::move(meter_).finish(sound);
+    const std::vector<double> scores = features::score_importance(cues.table);
+
+    const auto first_row =
+        static_cast<std::size_t>(index.seconds(range_.first) - cues.table.times().front());
+    select::Footage footage{.index = index,
+                            .range = range_,
+                            .importance = std::span(scores).subspan(first_row),
+                            .looks = std::span(cues.looks).subspan(first_row),
+                            .interruption = [&](double time) { return sound.interruption(time); },
+                            .joints = joints_,
+                            .known = std::move(known_)};
+    note_losses(footage.known, video_);
+    if (knows_shots_) {
+        footage.seen = {range_};
+    } else {
+        guess_cuts(footage.known, index, range_);
+    }
+
+    const select::Budget budget = budget_for(video_, options_);
+    Skim skim{
+        .copy = options_.copy, .audio_track = options_.audio_track, .duration = {0, index.base}};
+    for (const FrameRange clip : select::choose_clips(
+             std::move(footage), budget, [&](auto ranges) { return scrutinise(video_, ranges); })) {
+        skim.clips.push_back(index.time(clip));
+        skim.duration.ticks += index.frame_ticks[clip.end] - index.frame_ticks[clip.first];
+    }
+    return {over_whole_video(index, cues.table, scores), skim, warn_of_length(skim, budget)};
+}
+
+}  // namespace keyreel::methods

@@ -1,0 +1,74 @@
+#include "methods/skim_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "features/statistics.hpp"
+#include "media/video.hpp"
+
+namespace keyreel::methods {
+namespace {
+
+constexpr double between_keys = 0.9;
+constexpr double within_gop = 0.45;
+
+/// In a GOP shorter than this many seconds, the key frame tells enough.
+constexpr double brief_gop = 2.1;
+
+/// Whether the longer GOPs all spend bits at one rate, as rate control or noise makes them.
+bool sizes_are_flat(const VideoIndex& index, std::span<const Gop> gops) {
+    std::vector<float> rates;
+    for (const Gop& gop : gops) {
+        const double seconds = index.time(gop.frames).seconds();
+        double bytes = 1;
+        for (std::int64_t frame = gop.frames.first + 1; frame < gop.frames.end; ++frame) {
+            bytes += index.packet_of(frame).payload;
+        }
+        if (seconds > brief_gop) rates.push_back(static_cast<float>(std::log(bytes / seconds)));
+    }
+    return !rates.empty() && features::moments_of(rates).deviation < 0.15F;
+}
+
+/// A key picture with fewer bytes than this may be the blank before a fade in.
+float faint_key_payload(const VideoIndex& index, std::span<const Gop> gops) {
+    std::vector<float> payloads;
+    for (const Gop& gop : gops) {
+        payloads.push_back(static_cast<float>(index.packets[gop.packet].payload));
+    }
+    return 0.1F * features::median_of(payloads);
+}
+
+}  // namespace
+
+std::vector<std::int32_t> plan_samples(const VideoIndex& index, FrameRange range) {
+    const auto gops = index.gops_over(range);
+    const bool flat = sizes_are_flat(index, gops);
+    const float faint = faint_key_payload(index, gops);
+    const double longest_unseen = std::clamp(index.time(range).seconds() / 6, brief_gop, 30.0);
+
+    std::vector<std::int32_t> samples;
+    std::int64_t to_decode = 0;
+    for (const Gop& gop : gops) {
+        const FrameRange frames{std::max(gop.frames.first, range.first),
+                                std::min(gop.frames.end, range.end)};
+        const bool key_tells =
+            !flat && static_cast<float>(index.packets[gop.packet].payload) >= faint;
+        const double unseen = key_tells ? longest_unseen : brief_gop;
+        const bool is_long = index.time(frames).seconds() > unseen;
+        const double last_look = index.seconds(frames.end) - (key_tells ? unseen : 0);
+        for (std::int64_t frame = frames.first; frame < frames.end; ++frame) {
+            const bool is_first = frame == frames.first;
+            if (!is_first && (!is_long || index.seconds(frame) > last_look)) break;
+            if (!is_first && index.packet_of(frame).disposable) continue;
+            const bool is_due = samples.empty() || index.time({samples.back(), frame}).seconds() >=
+                                                       (is_long ? within_gop : between_keys);
+            if (is_due) samples.push_back(static_cast<std::int32_t>(frame));
+            if (is_due || is_long) ++to_decode;
+        }
+    }
+    // Where GOPs are that long, the second look would decode as much again.
+    return to_decode * 2 > range.size() ? media::every_frame(range) : samples;
+}
+
+}  // namespace keyreel::methods

@@ -1,0 +1,76 @@
+#include "select/clip_choice.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "select/clip_costs.hpp"
+#include "select/clip_fit.hpp"
+#include "select/clip_plan.hpp"
+
+namespace keyreel::select {
+namespace {
+
+/// After this many tries, the footage is taken to have nothing cleaner.
+constexpr int most_replacements = 3;
+
+/// Around each clip that was not seen whole, as far as its edges may move.
+std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips) {
+    const Footage& footage = costs.footage();
+    std::vector<FrameRange> ranges;
+    for (const FrameRange clip : clips) {
+        const auto seen = std::ranges::lower_bound(footage.seen, clip.end, {}, &FrameRange::end);
+        if (seen != footage.seen.end() && seen->first <= clip.first) continue;
+
+        // One frame of the GOP before would cost decoding all of it.
+        FrameRange range{std::max(costs.frame_at(costs.time(clip.first) - edge_reach),
+                                  footage.index.gop_of(clip.first).frames.first),
+                         costs.frame_at(costs.time(clip.end) + edge_reach)};
+        while (costs.opening(range.first) == ClipCosts::barred) ++range.first;
+        while (costs.closing(range.end) == ClipCosts::barred) --range.end;
+        ranges.push_back(range);
+    }
+    return joined(std::move(ranges));
+}
+
+void learn(Footage& footage, const std::vector<FrameRange>& ranges, const Scrutiny& found) {
+    // Whether a range's first frame begins a shot cannot be seen from within.
+    std::vector<std::int64_t>& cuts = footage.known.cuts;
+    std::erase_if(cuts, [&](std::int64_t cut) {
+        const auto range = std::ranges::upper_bound(ranges, cut, {}, &FrameRange::end);
+        return range != ranges.end() && range->first < cut;
+    });
+    cuts.insert(cuts.end(), found.cuts.begin(), found.cuts.end());
+    footage.known.flaws.insert(footage.known.flaws.end(), found.flaws.begin(), found.flaws.end());
+
+    // For the same reason, ranges that only touch must stay apart.
+    std::vector<FrameRange>& seen = footage.seen;
+    seen.insert(seen.end(), ranges.begin(), ranges.end());
+    for (FrameRange& range : seen) --range.end;
+    seen = joined(std::move(seen));
+    for (FrameRange& range : seen) ++range.end;
+}
+
+}  // namespace
+
+Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise) {
+    const std::vector<FrameRange> whole{footage.range};
+    if (footage.index.time(footage.range).seconds() <= budget.seconds + 1e-6) return whole;
+
+    Clips clips;
+    std::optional<ClipCosts> costs(std::in_place, footage, budget);
+    const auto is_spoilt = [&](FrameRange clip) { return !costs->is_clean(clip); };
+    for (int round = 0;; ++round) {
+        clips = fit_edges(*costs, plan_clips(*costs, clips), whole);
+        clips = trade_clips(*costs, std::move(clips));
+        const std::vector<FrameRange> unseen = ranges_to_see(*costs, clips);
+        if (unseen.empty()) return clips;
+
+        learn(footage, unseen, scrutinise(unseen));
+        costs.emplace(footage, budget);
+        clips = fit_edges(*costs, clips, footage.seen);
+        const bool replaces = round < most_replacements && std::erase_if(clips, is_spoilt) > 0;
+        if (!replaces && costs->meets_budget(costs->seconds(clips))) return clips;
+    }
+}
+
+}  // namespace keyreel::select
