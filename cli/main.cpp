@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -48,6 +49,9 @@ int run(Request request) {
 
 int main(int argc, char** argv) {
     using namespace keyreel::cli;
+    // Pictures pass between threads. With a heap for each, what one frees no other can use, and
+    // the peak is half as high again.
+    mallopt(M_ARENA_MAX, 1);
     try {
         auto request = parse_command_line({argv + 1, argv + argc});
         return request ? run(std::move(*request)) : 0;

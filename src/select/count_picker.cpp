@@ -16,10 +16,11 @@ constexpr std::size_t block_size = 1000;
 void absorb(View& kept, const View& other) {
     const double seconds = kept.seconds + other.seconds;
     const std::int64_t frames = kept.frames + other.frames;
+    // The one that already stands for more is more typical, unless the other is clearly sharper.
     const auto merit = [](const View& view) {
         return std::pair(
             !view.flawed,
-            view.sharpness * (1 + (0.01F * std::log2(static_cast<float>(view.frames)))));
+            view.sharpness * (1 + (0.08F * std::log2(static_cast<float>(view.frames)))));
     };
     if (merit(other) > merit(kept)) kept = other;
     kept.seconds = seconds;
