@@ -56,6 +56,7 @@ void Decoder::open(int threads) {
 void Decoder::start(std::span<const std::int32_t> frames, Quality quality, int threads) {
     if (threads != threads_) open(threads);
     wanted_ = frames;
+    last_returned_ = -1;
     quality_ = quality;
     first_frame_ = frames.front();
     last_packet_ = 0;
@@ -95,7 +96,7 @@ std::optional<Frame> Decoder::next() {
     Frame frame = std::move(held_.front());
     held_.pop_front();
     frame.damaged = is_damaged(frame.number);
-    wanted_ = {std::ranges::upper_bound(wanted_, frame.number), wanted_.end()};
+    last_returned_ = frame.number;
     return frame;
 }
 
@@ -163,7 +164,7 @@ void Decoder::accept(FramePtr picture) {
         note_damage(packet);
     }
     if (std::ranges::binary_search(wanted_, frame) &&
-        (held_.empty() || held_.back().number < frame)) {
+        frame > (held_.empty() ? last_returned_ : held_.back().number)) {
         apply_container_shape(*picture, parameters_);
         held_.push_back({.picture = std::move(picture), .number = frame});
     }

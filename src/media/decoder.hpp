@@ -57,8 +57,9 @@ private:
     int threads_ = 0;
     Quality quality_ = Quality::exact;
 
-    std::span<const std::int32_t> wanted_;  ///< Those not yet returned.
-    std::int32_t first_frame_ = 0;          ///< Of the GOP that decoding began with.
+    std::span<const std::int32_t> wanted_;
+    std::int64_t last_returned_ = -1;
+    std::int32_t first_frame_ = 0;  ///< Of the GOP that decoding began with.
     std::int32_t last_packet_ = 0;
     std::int32_t last_sent_ = 0;
     bool sent_previous_ = false;

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <format>
@@ -51,6 +52,12 @@ std::optional<Credentials> find_credentials(std::string_view url) {
     return Credentials{.user_end = std::min(url.find(':', start), at), .at = at};
 }
 
+bool names_a_secret(const std::string& parameter) {
+    constexpr std::array marks{"pass", "pwd", "secret", "token", "signature", "auth"};
+    return std::ranges::any_of(
+        marks, [&](const char* mark) { return av_stristr(parameter.c_str(), mark) != nullptr; });
+}
+
 std::string with_password(std::string url, const std::string& password) {
     const auto credentials = find_credentials(url);
     if (password.empty() || !credentials || credentials->user_end != credentials->at) return url;
@@ -80,9 +87,21 @@ bool is_url(const std::string& input) {
 }
 
 std::string public_name(const std::string& input) {
-    const auto credentials = find_credentials(input);
-    if (!credentials) return input;
-    return input.substr(0, credentials->user_end) + input.substr(credentials->at);
+    if (input.find("://") == std::string::npos) return input;
+    std::string name = input;
+    if (const auto credentials = find_credentials(name)) {
+        name.erase(credentials->user_end, credentials->at - credentials->user_end);
+    }
+    // Cameras and recorders often take the password as a parameter.
+    for (auto at = name.find_first_of("?&"); at != std::string::npos;
+         at = name.find_first_of("?&", at + 1)) {
+        const auto end = std::min(name.find_first_of("&#", at + 1), name.size());
+        const auto equals = name.find('=', at);
+        if (equals < end && names_a_secret(name.substr(at + 1, equals - at - 1))) {
+            name.erase(equals + 1, end - equals - 1);
+        }
+    }
+    return name;
 }
 
 std::string fingerprint(const std::string& path) { return Input(path, {}).fingerprint(); }

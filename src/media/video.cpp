@@ -108,6 +108,7 @@ struct Video::State {
     Source source;
     FrameRange selection;
     int threads = 1;
+    bool tolerates_damage = false;
 
     // The pass under way.
     std::deque<Worker> workers;
@@ -127,6 +128,21 @@ struct Video::State {
 
     [[nodiscard]] std::int64_t packets_in(const Run& run) const {
         return 1 + index().frame_packet[run.back()] - index().gop_of(run.front()).packet;
+    }
+
+    /// Whole runs side by side are the cheapest way to use the cores. The codec's own threads
+    /// serve a run that is more than one core's share of the pass, and the pass's last runs.
+    [[nodiscard]] int codec_threads(const Run& run, std::size_t runs_left) const {
+        constexpr std::int64_t fewest_packets = 24;
+        constexpr std::int64_t most_for_last_runs = 4;
+        const std::int64_t packets = packets_in(run);
+        if (packets < std::min(fewest_packets, packets_in_pass / 3) || packets == 1) return 1;
+        const std::int64_t share =
+            ((packets * threads) + (packets_in_pass * 2 / 3)) / packets_in_pass;
+        const std::int64_t idle =
+            std::min(threads / static_cast<std::int64_t>(runs_left), most_for_last_runs);
+        return static_cast<int>(
+            std::clamp<std::int64_t>(std::max(share, idle), 1, default_most_threads));
     }
 };
 
@@ -177,9 +193,10 @@ int Video::begin_pass(const Pass& pass) {
     return static_cast<int>(workers);
 }
 
-void Video::decode(int worker, const Pass& pass, const Run& run,
+void Video::decode(int worker, const Pass& pass, std::size_t task,
                    const std::function<void(const FrameSource&)>& examine) {
     State& state = *state_;
+    const Run& run = pass.runs[task];
     const Part& part = part_of(run.front());
     auto& [last_part, slot] = state.workers[worker];
     if (std::exchange(last_part, &part) != &part) slot.reset();
@@ -187,14 +204,7 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
     Run in_part = run;
     for (std::int32_t& frame : in_part) frame -= static_cast<std::int32_t>(part.first_frame);
 
-    // Whole runs side by side are the cheapest way to use the cores. The codec's own threads
-    // serve a run that is more than one core's share of the pass.
-    constexpr std::int64_t fewest_packets_for_threads = 8;
-    const std::int64_t packets = state.packets_in(run);
-    const auto share =
-        ((packets * state.threads) + (state.packets_in_pass * 2 / 3)) / state.packets_in_pass;
-    decoder->start(in_part, pass.quality,
-                   packets < fewest_packets_for_threads ? 1 : std::max(static_cast<int>(share), 1));
+    decoder->start(in_part, pass.quality, state.codec_threads(run, pass.runs.size() - task));
 
     std::optional<std::pair<std::int64_t, Size>> first;
     examine([&] {
@@ -202,6 +212,7 @@ void Video::decode(int worker, const Pass& pass, const Run& run,
         auto frame = decoder->next();
         if (frame) {
             frame->number += part.first_frame;
+            frame->damaged &= !state.tolerates_damage;
             ++state.frames_done;
             if (!first) first.emplace(frame->number, display_size(*frame));
         }
@@ -232,6 +243,16 @@ void Video::scan_thumbnails(std::string_view stage, std::span<const std::int32_t
             }
         },
         [&](const Item& item) { consume(item.first, item.second); });
+}
+
+void Video::tolerate_damage() { state_->tolerates_damage = true; }
+
+/// Room for the few pictures that a worker keeps of a GOP, or it would wait for the one ahead.
+std::size_t Video::budget_per_worker() const {
+    constexpr std::size_t pictures = 6;
+    constexpr std::size_t least = 16 << 20;
+    const AVCodecParameters& stream = *part_of(0).parameters;
+    return std::max(least, pictures * stream.width * stream.height * 3 / 2);
 }
 
 double Video::share_done() const {

@@ -72,14 +72,13 @@ public:
     /// calling thread, `consume(Item&&)` then gets every item in order.
     template <class Item, class Examine, class Consume>
     void scan(const Pass& pass, Examine examine, Consume consume) {
-        constexpr std::size_t budget_per_worker = 20 << 20;
         const int workers = begin_pass(pass);
-        OrderedParallel<Item> parallel(pass.runs.size(), budget_per_worker * workers);
+        OrderedParallel<Item> parallel(pass.runs.size(), budget_per_worker() * workers);
         Progress progress(run_, pass.stage);
         parallel.run(
             workers,
             [&](int worker, std::size_t task) {
-                decode(worker, pass, pass.runs[task], [&](const FrameSource& next_frame) {
+                decode(worker, pass, task, [&](const FrameSource& next_frame) {
                     examine(next_frame, [&](Item item, std::size_t bytes) {
                         parallel.emit(task, std::move(item), bytes);
                     });
@@ -92,6 +91,9 @@ public:
     void scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
                          const std::function<void(std::int64_t, const Thumbnail&)>& consume);
 
+    /// From now on no frame is marked as damaged: for a video that has no others.
+    void tolerate_damage();
+
     /// The source, and what all passes so far have decoded and found lost. Throws InputError if
     /// they got no picture at all.
     [[nodiscard]] Summary summary() const;
@@ -101,8 +103,9 @@ private:
 
     /// Returns the number of workers.
     int begin_pass(const Pass& pass);
-    void decode(int worker, const Pass& pass, const Run& run,
+    void decode(int worker, const Pass& pass, std::size_t task,
                 const std::function<void(const FrameSource&)>& examine);
+    [[nodiscard]] std::size_t budget_per_worker() const;
     [[nodiscard]] double share_done() const;
 
     const RunOptions& run_;

@@ -112,9 +112,13 @@ std::vector<Keyframe> pick_keyframes(media::Video& video, const KeyframeOptions&
                                                    : plan_decoding(video, longest_unseen_seconds),
                                 stills, std::exchange(onlooker, {}));
     }
-    // A video that is all blank, or shorter than any shot, still gets its one picture.
+    // A video that is all blank, all damaged or shorter than any shot still gets its one picture.
     if (picks.empty()) {
         picks = pick_exactly(video, options.count.value_or(1), options.exhaustive, onlooker);
+        if (picks.empty()) {
+            video.tolerate_damage();
+            picks = pick_exactly(video, options.count.value_or(1), options.exhaustive, {});
+        }
         for (const Pick& pick : picks) stills.fetch(pick.frame);
     }
     stills.finish();

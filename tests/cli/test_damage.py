@@ -85,6 +85,15 @@ def test_a_wiped_stretch_is_reported_without_decoding_everything(
     assert summary["keyframes"][-1]["time"] >= 6
 
 
+def test_a_video_with_only_damaged_pictures_still_gets_one(keyreel, tmp_path):
+    video = encode(tmp_path / "one_gop.mp4", pan(1, 40))
+    data = bytearray(video.read_bytes())
+    offset, size = packet_at(video, 0)
+    data[offset + size // 2 : offset + size // 2 + 600] = bytes(600)
+    video.write_bytes(data)
+    assert len(keyreel.summary("keyframes", video, status=3)["keyframes"]) == 1
+
+
 def test_damage_gives_one_result_at_any_thread_count(keyreel, tmp_path):
     video = encode(tmp_path / "one_gop.mp4", pan(1, 120, 1.5), *H264, "-g", 500)
     data = bytearray(video.read_bytes())

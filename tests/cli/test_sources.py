@@ -75,6 +75,14 @@ def test_a_password_reaches_no_output(keyreel, tmp_path, server, login, variable
     assert "s3cr3t" not in result.stdout + result.stderr + str(files_in(tmp_path))
 
 
+def test_a_password_among_the_parameters_reaches_no_output(keyreel, tmp_path, server):
+    path = "/film.mp4?user=ann&Password=s3cr3t&channel=2"
+    summary = keyreel.summary("keyframes", f"http://{server.host}{path}")
+    assert server.requests == [path]
+    assert summary["source"]["path"].endswith("user=ann&Password=&channel=2")
+    assert "s3cr3t" not in str(summary) + str(files_in(tmp_path))
+
+
 def test_a_redirect_is_followed_only_when_allowed(keyreel, server):
     url = f"http://{server.host}/moved/film.mp4"
     assert "redirect" in keyreel("keyframes", url, status=1).stderr
