@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "features/statistics.hpp"
+
 namespace keyreel::features {
 namespace {
 
@@ -67,7 +69,8 @@ CueMeter::CueMeter(const VideoIndex& index, FrameRange range)
       range_(range),
       first_second_(std::floor(index.seconds(range.first))),
       seconds_(static_cast<std::size_t>(std::ceil(index.seconds(range.end)) - first_second_)),
-      looks_(seconds_.size()) {}
+      looks_(seconds_.size()),
+      bytes_(coded_bytes()) {}
 
 std::size_t CueMeter::row_of(std::int64_t frame) const {
     return static_cast<std::size_t>(index_.seconds(frame) - first_second_);
@@ -90,8 +93,14 @@ void CueMeter::see(std::int64_t frame, const Thumbnail& picture, float sharpness
 
 void CueMeter::spread_change(std::int64_t frame, float change) {
     if (!last_ || frame == last_->frame) return;
-    for (std::size_t row = row_of(last_->frame + 1); row <= row_of(frame); ++row) {
-        seconds_[row].change.add(change);
+    const std::size_t first = row_of(last_->frame + 1);
+    const auto bytes = std::span(bytes_).first(row_of(frame) + 1).subspan(first);
+    // Over a longer time, the packets' sizes tell when.
+    const bool is_long = bytes.size() > 2;
+    const float usual_bytes = moments_of(bytes).mean;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        seconds_[first + i].change.add(is_long ? std::min(change * bytes[i] / usual_bytes, 1.0F)
+                                               : change);
     }
 }
 
@@ -113,7 +122,8 @@ void CueMeter::fill_unseen_seconds() {
 /// Bytes of predicted pictures in each second. An intra picture counts as the one before it, and
 /// a second that the range cuts short is made up to a whole one.
 std::vector<float> CueMeter::coded_bytes() const {
-    std::vector<float> bytes(seconds_.size());
+    constexpr float of_noise = 200;
+    std::vector<float> bytes(seconds_.size(), of_noise);
     std::int32_t payload = 0;
     for (std::int64_t frame = range_.first; frame < range_.end; ++frame) {
         if (!index_.packet_of(frame).intra) payload = index_.packet_of(frame).payload;
@@ -137,10 +147,11 @@ Cues CueMeter::finish(const Sound& sound) && {
         table.add(name, std::move(values));
     };
 
-    // Both kinds of motion span orders of magnitude. The floors are about what noise gives.
-    const std::vector<float> bytes = coded_bytes();
-    add("motion", [&](auto row) { return std::log(seconds_[row].change.value() + 0.002F); });
-    add("coded_motion", [&](auto row) { return std::log(bytes[row] + 200); });
+    // Both kinds of motion span orders of magnitude.
+    add("motion", [&](auto row) {
+        return std::log(seconds_[row].change.value() + select::least_object_share);
+    });
+    add("coded_motion", [&](auto row) { return std::log(bytes_[row]); });
     add("novelty", [&](auto row) { return novelty_of(looks_, row); });
     add("recurrence", [&](auto row) { return recurrence_of(looks_[row], looks_); });
     add("sharpness", [&](auto row) { return seconds_[row].sharpness.value(); });

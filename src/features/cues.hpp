@@ -65,6 +65,7 @@ private:
     double first_second_;
     std::vector<Second> seconds_;
     std::vector<select::Appearance> looks_;
+    std::vector<float> bytes_;
     std::optional<Sample> last_;
 };
 

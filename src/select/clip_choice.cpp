@@ -1,6 +1,7 @@
 #include "select/clip_choice.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "select/clip_costs.hpp"
@@ -11,9 +12,12 @@ namespace keyreel::select {
 namespace {
 
 /// After this many tries, the footage is taken to have nothing cleaner.
-constexpr int most_replacements = 3;
+constexpr int most_retries = 3;
 
-/// Around each clip that was not seen whole, as far as its edges may move.
+/// Seconds seen around a clip, so that an edge can get clear of a cut either way.
+constexpr double margin = 1;
+
+/// Around each clip that was not seen whole.
 std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips) {
     const Footage& footage = costs.footage();
     std::vector<FrameRange> ranges;
@@ -22,9 +26,9 @@ std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips
         if (seen != footage.seen.end() && seen->first <= clip.first) continue;
 
         // One frame of the GOP before would cost decoding all of it.
-        FrameRange range{std::max(costs.frame_at(costs.time(clip.first) - edge_reach),
+        FrameRange range{std::max(costs.frame_at(costs.time(clip.first) - margin),
                                   footage.index.gop_of(clip.first).frames.first),
-                         costs.frame_at(costs.time(clip.end) + edge_reach)};
+                         costs.frame_at(costs.time(clip.end) + margin)};
         while (costs.opening(range.first) == ClipCosts::barred) ++range.first;
         while (costs.closing(range.end) == ClipCosts::barred) --range.end;
         ranges.push_back(range);
@@ -50,6 +54,19 @@ void learn(Footage& footage, const std::vector<FrameRange>& ranges, const Scruti
     for (FrameRange& range : seen) ++range.end;
 }
 
+/// Drops the clips that others may better, and tells whether there were any. Breaking into the
+/// sound counts against a clip only if most do without.
+bool drop_spoilt(const ClipCosts& costs, Clips& clips) {
+    const auto interrupts = [&](FrameRange clip) {
+        const auto& at = costs.footage().interruption;
+        return std::max(at(costs.time(clip.first)), at(costs.time(clip.end))) > 0.6F;
+    };
+    const bool has_pauses = 2 * std::ranges::count_if(clips, interrupts) <= std::ssize(clips) + 1;
+    return std::erase_if(clips, [&](FrameRange clip) {
+               return !costs.is_clean(clip) || (has_pauses && interrupts(clip));
+           }) > 0;
+}
+
 }  // namespace
 
 Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise) {
@@ -58,7 +75,6 @@ Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise)
 
     Clips clips;
     std::optional<ClipCosts> costs(std::in_place, footage, budget);
-    const auto is_spoilt = [&](FrameRange clip) { return !costs->is_clean(clip); };
     for (int round = 0;; ++round) {
         clips = fit_edges(*costs, plan_clips(*costs, clips), whole);
         clips = trade_clips(*costs, std::move(clips));
@@ -68,8 +84,8 @@ Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise)
         learn(footage, unseen, scrutinise(unseen));
         costs.emplace(footage, budget);
         clips = fit_edges(*costs, clips, footage.seen);
-        const bool replaces = round < most_replacements && std::erase_if(clips, is_spoilt) > 0;
-        if (!replaces && costs->meets_budget(costs->seconds(clips))) return clips;
+        const bool retries = round < most_retries && drop_spoilt(*costs, clips);
+        if (!retries && costs->meets_budget(costs->seconds(clips))) return clips;
     }
 }
 

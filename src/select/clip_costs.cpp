@@ -6,7 +6,7 @@
 namespace keyreel::select {
 namespace {
 
-constexpr float cost_of_interruption = 2;
+constexpr float cost_of_interruption = 3;
 constexpr float cost_of_flawed_edge = 2;
 constexpr double worth_of_flawed_second = -2;
 

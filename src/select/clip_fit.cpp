@@ -12,6 +12,9 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
+/// How far an edge may move in search of a pause or a cut, in seconds.
+constexpr double edge_reach = 2;
+
 /// A place for an edge.
 struct Move {
     std::int64_t frame = 0;
@@ -50,7 +53,7 @@ Moves moves_of(const ClipCosts& costs, std::int64_t frame, bool opens, std::int6
 std::vector<std::int64_t> cheapest_places(const ClipCosts& costs, std::span<const Moves> edges,
                                           double total) {
     constexpr int lanes = 256;
-    double band = 3 * edge_reach;
+    double band = 2 * edge_reach;
     for (const Moves& moves : edges) {
         for (const Move& move : moves) band = std::max(band, 2 * std::abs(move.seconds));
     }
@@ -130,6 +133,42 @@ Choice complete(const ClipCosts& costs, std::span<const std::int64_t> starts, Cl
     return {joined(std::move(kept)), least};
 }
 
+/// `clips` without `piece` if it lies in one of them, and else with it.
+Clips toggled(Clips clips, FrameRange piece) {
+    const auto holder =
+        std::ranges::find_if(clips, [&](FrameRange clip) { return clip.contains(piece.first); });
+    if (holder != clips.end()) piece = {piece.end, std::exchange(holder->end, piece.first)};
+    clips.push_back(piece);
+    std::erase_if(clips, [](FrameRange clip) { return clip.empty(); });
+    return joined(std::move(clips));
+}
+
+/// What a trade may start from: `clips`, and the same with one dropped. Then each of those with a
+/// long piece that cannot be cut put in or left out.
+std::vector<Clips> bases_of(const ClipCosts& costs, std::span<const std::int64_t> starts,
+                            const Clips& clips) {
+    constexpr std::size_t most_dropped = 12;
+    constexpr std::size_t most_toggled = 24;
+    constexpr double long_piece = 0.5;
+    std::vector<Clips> bases{clips};
+    const std::size_t dropped = std::min(clips.size(), most_dropped);
+    for (std::size_t i = 0; i < dropped; ++i) {
+        Clips& kept = bases.emplace_back(clips);
+        kept.erase(kept.begin() + static_cast<long>(i * clips.size() / dropped));
+    }
+
+    std::vector<FrameRange> pieces;
+    for (const std::int64_t start : starts) {
+        FrameRange piece{start, start + 1};
+        while (costs.closing(piece.end) == ClipCosts::barred) ++piece.end;
+        if (costs.seconds(piece) > long_piece) pieces.push_back(piece);
+    }
+    for (std::size_t at = 0; at < pieces.size(); at += 1 + (pieces.size() / most_toggled)) {
+        for (std::size_t i = 0; i <= dropped; ++i) bases.push_back(toggled(bases[i], pieces[at]));
+    }
+    return bases;
+}
+
 }  // namespace
 
 Clips fit_edges(const ClipCosts& costs, const Clips& clips, std::span<const FrameRange> bounds) {
@@ -160,19 +199,19 @@ Clips fit_edges(const ClipCosts& costs, const Clips& clips, std::span<const Fram
 }
 
 Clips trade_clips(const ClipCosts& costs, Clips clips) {
-    constexpr std::size_t most_tried = 12;
     const auto length_cost = [&](const Clips& some) {
         return costs.length_cost(costs.seconds(some));
     };
     while (clips.empty() || !costs.meets_budget(costs.seconds(clips))) {
         std::vector<std::int64_t> starts = costs.starts();
-        for (const FrameRange clip : clips) starts.push_back(clip.first);
+        for (const auto [first, end] : clips) {
+            starts.push_back(first);
+            if (end < costs.footage().range.end && costs.opening(end) != ClipCosts::barred)
+                starts.push_back(end);
+        }
 
         Choice best{clips};
-        const std::size_t tried = std::min(clips.size(), most_tried);
-        for (std::size_t i = 0; i <= tried; ++i) {
-            Clips kept = clips;
-            if (i < tried) kept.erase(kept.begin() + static_cast<long>(i * clips.size() / tried));
+        for (Clips& kept : bases_of(costs, starts, clips)) {
             Choice choice = complete(costs, starts, std::move(kept));
             if (choice.cost < best.cost && length_cost(choice.clips) < length_cost(clips) - 1e-3) {
                 best = std::move(choice);

@@ -15,7 +15,7 @@ namespace {
 // What these add to, or take from, a stretch's mean importance.
 constexpr double weight_of_spread = 0.2;   ///< For each even spacing away from the rest, up to two.
 constexpr double weight_of_variety = 0.2;  ///< For looking like none of them.
-constexpr double weight_of_edges = 0.1;
+constexpr double weight_of_edges = 0.15;
 
 /// Leaving out less than this many seconds between two clips would look like a fault.
 constexpr double least_gap = 1;
