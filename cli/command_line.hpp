@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,11 +9,15 @@
 
 namespace keyreel::cli {
 
+enum class Command : std::uint8_t { summarize, keyframes, shots, skim, demo, render, export_to };
+
 /// What the user asked for.
 struct Request {
-    std::vector<std::string> inputs;
-    Job job;
-    bool demo = false;
+    Command command = Command::summarize;
+    std::vector<std::string> inputs;  ///< Videos, or the one summary.
+    Job job;                          ///< For a summary, only `output`, `overwrite` and `run`.
+    std::vector<std::string> source;  ///< Where a summary's video is now.
+    ExportFormat export_format{};
     bool json = false;
     bool quiet = false;
 };

@@ -28,23 +28,44 @@ std::string shot_table(const std::vector<Shot>& shots) {
     return table;
 }
 
-std::string describe(const Result& result, const Job& job) {
-    const auto line = [&](const std::string& news, const char* file) {
+std::string describe(const Result& result, const Request& request) {
+    const auto line = [&](const std::string& news, const std::string& file) {
         return printable(std::format("{}: {} -> {}", result.input, news,
                                      (result.directory / file).string())) +
                '\n';
     };
-    const Summary& summary = result.summary;
     if (result.outcome == Outcome::skipped) return line("skipped, already done", "summary.json");
+    const Summary& summary = result.summary;
+    const Sections& computed = request.job.sections;
+    const bool rendered = request.command == Command::render;
     std::string text;
-    if (job.keyframes && summary.keyframes) {
+    if (const auto& parts = summary.source.parts; request.job.join && !parts.empty()) {
+        text += line(std::format("{} joined, {} in all", counted(parts.size(), "part"),
+                                 format_time(summary.source.duration)),
+                     "summary.json");
+    }
+    if ((rendered || computed.keyframes) && summary.keyframes && !summary.keyframes->empty()) {
         text += line(counted(summary.keyframes->size(), "key frame"), "storyboard.jpg");
     }
-    if (job.shots && summary.shots) {
+    if (computed.shots && summary.shots) {
         text += line(counted(summary.shots->size(), "shot"), "summary.json");
-        text += shot_table(*summary.shots);
+        if (request.command == Command::shots) text += shot_table(*summary.shots);
+    }
+    if (const auto& skim = summary.skim; (rendered || computed.skim) && skim) {
+        text += line(std::format("{} in {}", format_time(skim->duration, 1),
+                                 counted(skim->clips.size(), "clip")),
+                     skim->file);
+    }
+    if ((rendered || request.job.report) && !result.report.empty()) {
+        text += line("report", result.report);
     }
     return text;
+}
+
+void print(std::string_view text) {
+    if (!(std::cout << text).flush()) {
+        throw OutputError("standard output: " + std::generic_category().message(errno));
+    }
 }
 
 }  // namespace
@@ -62,13 +83,12 @@ void print_result(const Result& result, const Request& request) {
         print_message(std::format("{}: warning: {}", result.input, warning));
     }
     if (request.json) {
-        std::cout << result.json << '\n';
+        print(result.json + '\n');
     } else if (!request.quiet) {
-        std::cout << describe(result, request.job);
-    }
-    if (!std::cout.flush()) {
-        throw OutputError("standard output: " + std::generic_category().message(errno));
+        print(describe(result, request));
     }
 }
+
+void print_path(const std::filesystem::path& path) { print(printable(path.native()) + '\n'); }
 
 }  // namespace keyreel::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "command_line.hpp"
@@ -12,5 +13,8 @@ void print_message(std::string_view message);
 
 /// The result on stdout, its warnings or its error on stderr. Throws OutputError if stdout fails.
 void print_result(const Result& result, const Request& request);
+
+/// One line on stdout. Throws OutputError if that fails.
+void print_path(const std::filesystem::path& path);
 
 }  // namespace keyreel::cli

@@ -28,14 +28,26 @@ int run(Request request) {
 
     bool failed = false;
     bool damaged = false;
+    const auto tell = [&](const Result& result) {
+        if (bar) bar->clear();
+        print_result(result, request);
+        failed = failed || result.outcome == Outcome::failed;
+        damaged = damaged || !result.summary.lost.empty();
+    };
     try {
-        if (request.demo) request.inputs = {write_demo_clip(request.job)};
-        run_batch(request.inputs, request.job, [&](const Result& result) {
+        const Job& job = request.job;
+        const RenderOptions options{request.source, job.output, job.overwrite, job.run};
+        if (request.command == Command::render) {
+            tell(render(request.inputs.front(), options));
+        } else if (request.command == Command::export_to) {
+            const auto file =
+                export_summary(request.inputs.front(), request.export_format, options);
             if (bar) bar->clear();
-            print_result(result, request);
-            failed = failed || result.outcome == Outcome::failed;
-            damaged = damaged || !result.summary.lost.empty();
-        });
+            if (!request.quiet) print_path(file);
+        } else {
+            if (request.command == Command::demo) request.inputs = {write_demo_clip(job)};
+            run_batch(request.inputs, job, tell);
+        }
     } catch (const Cancelled&) {
         bar.reset();
         failed = true;  // Leaving this function passes the signal on.

@@ -19,23 +19,23 @@ namespace keyreel {
 namespace {
 
 using job::Evidence;
-using job::Video;
+using job::FoundVideo;
 using output::Json;
 using ResultCallback = std::function<void(const Result&)>;
 
 /// Absent for a file that was found in a folder and turned out not to be a video.
 using Verdict = std::optional<Result>;
 
-Result failure(const Video& video, std::string error) {
-    return {.input = public_name(video.input), .error = std::move(error)};
+Result failure(const FoundVideo& video, std::string error) {
+    return {.input = public_name(video.input()), .error = std::move(error)};
 }
 
-Result failure_with_cause(const Video& video, std::string_view cause) {
-    return failure(video, std::format("{}: {}", public_name(video.input), cause));
+Result failure_with_cause(const FoundVideo& video, std::string_view cause) {
+    return failure(video, std::format("{}: {}", public_name(video.input()), cause));
 }
 
 /// Lets only Cancelled through, and OptionError for a video that is `alone`.
-Verdict attempt(const Video& video, const Job& job, bool alone) {
+Verdict attempt(const FoundVideo& video, const Job& job, bool alone) {
     if (!video.error.empty()) return failure(video, video.error);
     try {
         return job::run_video(video, job);
@@ -58,6 +58,14 @@ Verdict attempt(const Video& video, const Job& job, bool alone) {
     }
 }
 
+FoundVideo joined(const std::vector<std::string>& inputs, const RunOptions& run) {
+    try {
+        return {.recording = job::join_inputs(inputs, run)};
+    } catch (const InputError& error) {
+        return {.recording = inputs.front(), .error = error.what()};
+    }
+}
+
 std::string pack(const Verdict& verdict) {
     if (!verdict) return Json().dump();
     return Json{{"outcome", verdict->outcome},
@@ -66,20 +74,20 @@ std::string pack(const Verdict& verdict) {
         .dump();
 }
 
-Verdict unpack(const std::string& answer, const Video& video, const Job& job) {
+Verdict unpack(const std::string& answer, const FoundVideo& video, const Job& job) {
     const Json packed = Json::parse(answer);
     if (packed.is_null()) return std::nullopt;
     const auto outcome = packed["outcome"].get<Outcome>();
     if (outcome == Outcome::failed) return failure(video, output::percent_decode(packed["error"]));
     Json summary = Json::parse(packed["summary"].get<std::string>());
     const std::string directory = output::get_path(summary, "directory");
-    return job::make_result(video, job, outcome, directory, std::move(summary));
+    return job::job_result(video, job, outcome, directory, std::move(summary));
 }
 
 /// Hands results on in input order, whatever order they come in.
 class Reporter {
 public:
-    Reporter(const std::vector<std::string>& inputs, const std::vector<Video>& videos,
+    Reporter(const std::vector<std::string>& inputs, const std::vector<FoundVideo>& videos,
              const ResultCallback& on_result)
         : inputs_(inputs), videos_(videos), on_result_(on_result) {}
 
@@ -100,7 +108,7 @@ public:
 
 private:
     const std::vector<std::string>& inputs_;
-    const std::vector<Video>& videos_;
+    const std::vector<FoundVideo>& videos_;
     const ResultCallback& on_result_;
     std::map<std::size_t, Verdict> waiting_;
     std::size_t next_ = 0;
@@ -111,12 +119,12 @@ private:
 /// apiece for many small files, and all of them for a file that outweighs the rest.
 class Pool {
 public:
-    Pool(const std::vector<Video>& videos, const Job& job, Reporter& reporter)
+    Pool(const std::vector<FoundVideo>& videos, const Job& job, Reporter& reporter)
         : videos_(videos), job_(job), reporter_(reporter), threads_(thread_count(job.run.threads)) {
         constexpr double fixed_cost = 1e5;  // Of any video, as if in bytes.
-        for (const Video& video : videos) {
+        for (const FoundVideo& video : videos) {
             std::error_code unknown;
-            const auto size = std::filesystem::file_size(video.input, unknown);
+            const auto size = std::filesystem::file_size(video.input(), unknown);
             weights_.push_back(fixed_cost + (unknown ? 0 : size));
         }
         weight_left_ = total_weight_ = std::reduce(weights_.begin(), weights_.end());
@@ -185,7 +193,7 @@ private:
     void finish(const Slot& slot) {
         busy_threads_ -= slot.threads;
         weight_left_ -= weights_[slot.index];
-        const Video& video = videos_[slot.index];
+        const FoundVideo& video = videos_[slot.index];
         const std::string answer = slot.worker.answer();
         reporter_.add(slot.index,
                       answer.empty()
@@ -206,7 +214,7 @@ private:
         }
     }
 
-    const std::vector<Video>& videos_;
+    const std::vector<FoundVideo>& videos_;
     const Job& job_;
     Reporter& reporter_;
     int threads_;
@@ -222,7 +230,9 @@ private:
 void run_batch(const std::vector<std::string>& inputs, const Job& job,
                const ResultCallback& on_result) {
     job::check_options(job);
-    const std::vector<Video> videos = job::find_videos(inputs);
+    if (inputs.empty()) return;
+    const std::vector<FoundVideo> videos =
+        job.join ? std::vector{joined(inputs, job.run)} : job::find_videos(inputs);
     Reporter reporter(inputs, videos, on_result);
     if (videos.size() == 1) {
         reporter.add(0, attempt(videos.front(), job, true));

@@ -39,7 +39,7 @@ std::filesystem::path write_demo_clip(const Job& job) {
         remove(unfinished, ignored);
         throw;
     }
-    ledger.files[name].insert(job::digest(read_file(unfinished)));
+    ledger.files[name].insert(job::file_digest(unfinished));
     ledger.save();
     move_file(unfinished, clip);
     return clip;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
-#include "output/text.hpp"
+#include "keyreel/analysis.hpp"
 
 namespace keyreel::job {
 
@@ -15,28 +16,41 @@ enum class Evidence : std::uint8_t {
     none,       ///< Found in a folder, of an unknown kind. Passed over if it cannot be read.
 };
 
-struct Video {
-    std::string input;
+struct FoundVideo {
+    Recording recording;
     Evidence evidence = Evidence::named;
     bool has_namesake = false;  ///< Another video in the batch would get the same folder.
     std::string error;          ///< Set for a folder that is unreadable or holds no video.
     std::size_t origin = 0;     ///< Which of the batch's inputs led to it.
+
+    /// The file, or the first part.
+    [[nodiscard]] const std::string& input() const { return recording.parts.front(); }
 };
 
 /// What tells one source from another, from any working folder: an absolute path, or a URL
 /// without its password.
 [[nodiscard]] std::string source_address(const std::string& input);
 
-using output::file_name;
+[[nodiscard]] Recording addresses_of(const Recording& recording);
 
-/// The name of the video's result folder: "trip" for "trip.mp4".
-[[nodiscard]] std::string plain_folder_name(const std::string& input);
+/// The name of the video's result folder: "trip" for "trip.mp4", "trip-joined" if parts follow.
+[[nodiscard]] std::string plain_folder_name(const Recording& recording);
 
 /// The name when the plain one is not free: "trip-1a2b3c4d". It depends only on the address.
-[[nodiscard]] std::string unique_folder_name(const std::string& input);
+[[nodiscard]] std::string unique_folder_name(const Recording& recording);
+
+[[nodiscard]] bool has_video_extension(const std::filesystem::path& file);
+
+/// The order in which cameras and people number files: "part2" before "part10", and the chapters
+/// of one GoPro recording before the next recording.
+[[nodiscard]] bool in_natural_order(const std::filesystem::path& a, const std::filesystem::path& b);
+
+/// `inputs` as the parts of one recording, each folder replaced by the videos under it.
+/// Throws InputError for a folder that has none.
+[[nodiscard]] Recording join_inputs(const std::vector<std::string>& inputs, const RunOptions& run);
 
 /// `inputs` in order, each source once, with each folder replaced by the videos under it.
-[[nodiscard]] std::vector<Video> find_videos(const std::vector<std::string>& inputs);
+[[nodiscard]] std::vector<FoundVideo> find_videos(const std::vector<std::string>& inputs);
 
 /// The error for a folder in which nothing was a video.
 [[nodiscard]] std::string no_videos_in(const std::string& folder);

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace keyreel::job {
 
@@ -13,6 +14,17 @@ inline constexpr std::string_view private_folder = ".keyreel";
 
 /// Identifies content: 16 hexadecimal digits.
 [[nodiscard]] std::string digest(std::string_view bytes);
+
+/// The same for a file of any size. Throws InputError.
+[[nodiscard]] std::string file_digest(const std::filesystem::path& file);
+
+/// The file from which a user's edits were rendered.
+struct EditedFile {
+    std::string address;  ///< Empty if there are no edits.
+    std::string digest;   ///< Of the file when it was read.
+
+    friend bool operator==(const EditedFile&, const EditedFile&) = default;
+};
 
 /// What keyreel wrote in one folder, by content, so that a file which the user has added or
 /// changed is never taken for keyreel's own.
@@ -29,11 +41,13 @@ struct Ledger {
     friend bool operator==(const Ledger&, const Ledger&) = default;
 
     std::filesystem::path folder;
-    std::string source;  ///< The absolute path or the URL that the folder belongs to.
+    std::vector<std::string> source;  ///< Whose folder it is: the address of each part.
     std::string fingerprint;
     /// Digests by relative path. A file has several while it is being replaced.
     std::map<std::string, std::set<std::string>> files;
     std::set<std::string> sections;  ///< Digests of the summary's sections as they were computed.
+    EditedFile edited_from;
+    std::map<std::string, std::string> exports;  ///< Digests by path. No run removes these.
 };
 
 }  // namespace keyreel::job

@@ -6,11 +6,22 @@
 
 #include "keyreel/error.hpp"
 #include "output/image_file.hpp"
+#include "output/text.hpp"
 
 namespace keyreel::job {
+namespace {
 
-Pictures::Pictures(std::string title, ImageFormat format, const std::filesystem::path& work)
-    : format_(format), work_(work), storyboard_(std::move(title), work) {}
+std::string title_of(const Recording& recording) {
+    using output::file_name;
+    const auto& parts = recording.parts;
+    return file_name(parts.front()) + (parts.size() > 1 ? " to " + file_name(parts.back()) : "");
+}
+
+}  // namespace
+
+Pictures::Pictures(const Recording& recording, ImageFormat format,
+                   const std::filesystem::path& work)
+    : format_(format), work_(work), storyboard_(title_of(recording), work) {}
 
 void Pictures::add(std::int64_t frame, Image still) {
     const std::string bytes = output::encode_image(still, format_);

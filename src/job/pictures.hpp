@@ -18,7 +18,7 @@ namespace keyreel::job {
 class Pictures {
 public:
     /// `work` is the result folder's work folder.
-    Pictures(std::string title, ImageFormat format, const std::filesystem::path& work);
+    Pictures(const Recording& recording, ImageFormat format, const std::filesystem::path& work);
 
     /// Encodes and writes a still at once. Safe on several threads, in any order.
     void add(std::int64_t frame, Image still);

@@ -16,8 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using output::Json;
 
-constexpr const char* summary_name = "summary.json";
-
 /// Where staged files lie, from the result folder.
 std::string staging_prefix() { return std::format("{}/work/new/", private_folder); }
 
@@ -57,11 +55,12 @@ std::set<std::string> section_digests(const Json& summary, const std::vector<std
 
 }  // namespace
 
-ResultFolder::ResultFolder(const fs::path& path, std::string source, const Job& job)
-    : lock_(path, job.run),
+ResultFolder::ResultFolder(const fs::path& path, Recording source, bool overwrite,
+                           const RunOptions& run)
+    : lock_(path, run),
       ledger_(path),
       source_(std::move(source)),
-      overwrite_(job.overwrite),
+      overwrite_(overwrite),
       work_(path / private_folder / "work") {}
 
 ResultFolder::~ResultFolder() {
@@ -84,15 +83,46 @@ std::optional<Json> ResultFolder::stored_summary() const {
     }
 }
 
-void ResultFolder::require_replaceable_summary() const {
-    require_replaceable(summary_name);
-    if (overwrite_) return;
+bool ResultFolder::holds_edits() const {
+    if (!is_taken(path() / summary_name)) return false;
+    if (!ledger_.owns(summary_name) || !ledger_.edited_from.address.empty()) return true;
     // Sections keep their edits when another section is overwritten.
     const Json summary = stored_summary().value_or(Json::object());
-    if (!std::ranges::includes(ledger_.sections,
-                               section_digests(summary, section_names(summary)))) {
-        throw OutputError(std::format("{}: holds edits; --overwrite replaces them",
-                                      (path() / summary_name).string()));
+    return !std::ranges::includes(ledger_.sections,
+                                  section_digests(summary, section_names(summary)));
+}
+
+bool ResultFolder::is_own_summary(const fs::path& file) const {
+    std::error_code ignored;
+    return file.filename() == summary_name && fs::equivalent(file, path() / summary_name, ignored);
+}
+
+void ResultFolder::take_edits(EditedFile file, Json revision) {
+    edited_from_ = std::move(file);
+    edited_revision_ = std::move(revision);
+}
+
+/// Whether the stored edits are carried on by the new ones, or kept in the file that brought them.
+bool ResultFolder::edits_live_on() const {
+    if (edited_from_.address.empty()) return false;
+    const Json stored = stored_summary().value_or(Json::object()).value("revision", Json());
+    if (stored.is_string() && stored == edited_revision_) return true;
+    const EditedFile& earlier = ledger_.edited_from;
+    std::error_code ignored;
+    return earlier.address == edited_from_.address ||
+           (!is_own_summary(earlier.address) && fs::is_regular_file(earlier.address, ignored) &&
+            file_digest(earlier.address) == earlier.digest);
+}
+
+void ResultFolder::require_replaceable_summary() const {
+    const fs::path file = path() / summary_name;
+    if (is_own_summary(edited_from_.address)) {
+        if (file_digest(file) == edited_from_.digest) return;
+        throw OutputError(file.string() + ": was saved again meanwhile; render it once more");
+    }
+    require_replaceable(summary_name);
+    if (!overwrite_ && holds_edits() && !edits_live_on()) {
+        throw OutputError(file.string() + ": holds edits; --overwrite replaces them");
     }
 }
 
@@ -101,9 +131,12 @@ void ResultFolder::require_replaceable(const std::string& name) const {
         throw OutputError(std::format("{}: {}", file.string(), cause));
     };
     const fs::path file = path() / name;
-    if (const auto parent = file.parent_path();
-        parent != path() && is_taken(parent) && type_at(parent) != fs::file_type::directory) {
-        refuse(parent, "is in the way of a folder; move it");
+    fs::path parent = path();
+    for (const fs::path& step : fs::path(name).parent_path()) {
+        parent /= step;
+        if (is_taken(parent) && type_at(parent) != fs::file_type::directory) {
+            refuse(parent, "is in the way of a folder; move it");
+        }
     }
     if (!is_taken(file)) return;
     if (type_at(file) == fs::file_type::directory) refuse(file, "is in the way of a file; move it");
@@ -115,8 +148,10 @@ void ResultFolder::require_replaceable(const std::string& name) const {
 }
 
 bool ResultFolder::is_source(const fs::path& file) const {
-    std::error_code ignored;
-    return fs::equivalent(file, source_, ignored);
+    return std::ranges::any_of(source_.parts, [&](const std::string& part) {
+        std::error_code ignored;
+        return fs::equivalent(file, part, ignored);
+    });
 }
 
 void ResultFolder::recover() {
@@ -189,7 +224,8 @@ void ResultFolder::commit(const Json& summary, const std::vector<std::string>& c
     }
 
     // The ledger goes first, so that whatever a kill leaves is known to be keyreel's.
-    ledger_.source = source_;
+    ledger_.source = source_.parts;
+    ledger_.edited_from = edited_from_;
     ledger_.fingerprint = summary.at("source").at("fingerprint");
     ledger_.sections.merge(section_digests(summary, computed));
     for (const auto& [name, content] : staged_) ledger_.files[name].insert(content);
@@ -210,7 +246,11 @@ void ResultFolder::link_into_place(const std::vector<std::string>& names) const 
         const fs::path to = path() / name;
         if (unlink(to.c_str()) != 0) create_folder(to.parent_path());
         // FAT and some network file systems have no links.
-        if (link(from.c_str(), to.c_str()) != 0) replace_file(to, read_file(from), work_ / "copy");
+        if (link(from.c_str(), to.c_str()) == 0) continue;
+        std::error_code error;
+        fs::copy_file(from, work_ / "copy", fs::copy_options::overwrite_existing, error);
+        check_written(to, error);
+        move_file(work_ / "copy", to);
     }
 }
 
@@ -230,7 +270,7 @@ void ResultFolder::tidy(const Json& summary) {
     std::erase_if(ledger_.sections,
                   [&](const auto& section) { return !current.contains(section); });
     if (ledger_.owns(summary_name)) {
-        ledger_.files[summary_name] = {digest(read_file(path() / summary_name))};
+        ledger_.files[summary_name] = {file_digest(path() / summary_name)};
     }
     if (ledger_ != before) ledger_.save();
 

@@ -9,10 +9,12 @@
 
 #include "job/folder_lock.hpp"
 #include "job/ledger.hpp"
-#include "keyreel/job.hpp"
+#include "keyreel/analysis.hpp"
 #include "output/json.hpp"
 
 namespace keyreel::job {
+
+inline constexpr const char* summary_name = "summary.json";
 
 /// One video's folder, locked, and changed all at once or not at all.
 ///
@@ -24,8 +26,9 @@ namespace keyreel::job {
 /// Every member throws OutputError.
 class ResultFolder {
 public:
-    /// `source` is the video's absolute path or URL. Waits for the lock.
-    ResultFolder(const std::filesystem::path& path, std::string source, const Job& job);
+    /// `source` has the video's absolute paths or URLs. Waits for the lock.
+    ResultFolder(const std::filesystem::path& path, Recording source, bool overwrite,
+                 const RunOptions& run);
     ~ResultFolder();
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
@@ -36,8 +39,21 @@ public:
     /// The summary that is there now, unless there is none or it is not valid.
     [[nodiscard]] std::optional<output::Json> stored_summary() const;
 
-    /// Refuses a summary that the user edited or that keyreel did not write, unless overwriting.
+    /// Whether there is a summary that keyreel did not compute as it stands.
+    [[nodiscard]] bool holds_edits() const;
+
+    /// Whether `file` is this folder's summary.json.
+    [[nodiscard]] bool is_own_summary(const std::filesystem::path& file) const;
+
+    /// Says that the new summary carries the user's edits from `file`, which were made to the
+    /// summary whose "revision" was `revision`.
+    void take_edits(EditedFile file, output::Json revision);
+
+    /// Refuses to lose edits, unless overwriting.
     void require_replaceable_summary() const;
+
+    /// Refuses a name that another file than keyreel's own has, unless overwriting.
+    void require_replaceable(const std::string& name) const;
 
     /// Finishes or undoes what a killed run left.
     void recover();
@@ -58,14 +74,16 @@ public:
 private:
     [[nodiscard]] std::filesystem::path staged_path(const std::string& name);
     [[nodiscard]] bool is_source(const std::filesystem::path& file) const;
-    void require_replaceable(const std::string& name) const;
+    [[nodiscard]] bool edits_live_on() const;
     void link_into_place(const std::vector<std::string>& names) const;
     void tidy(const output::Json& summary);
 
     FolderLock lock_;
     Ledger ledger_;
-    std::string source_;
+    Recording source_;
     bool overwrite_;
+    EditedFile edited_from_;
+    output::Json edited_revision_;
     bool working_ = false;
     std::filesystem::path work_;
     std::filesystem::path last_staged_folder_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "output/summary_json.hpp"
 
@@ -38,21 +39,34 @@ Json wanted_sections(const Job& job) {
     if (job.run.to) common["to"] = output::to_json(*job.run.to);
 
     Json sections = Json::object();
-    if (job.keyframes) {
+    if (const auto& keyframes = job.sections.keyframes) {
         Json& options = sections["keyframes"] = common;
-        if (job.keyframes->count) options["count"] = *job.keyframes->count;
-        if (job.keyframes->width) options["width"] = *job.keyframes->width;
+        if (keyframes->count) options["count"] = *keyframes->count;
+        if (keyframes->width) options["width"] = *keyframes->width;
         options["format"] = to_string(job.format);
-        options["exhaustive"] = job.keyframes->exhaustive;
+        options["exhaustive"] = keyframes->exhaustive;
     }
-    if (job.shots) sections["shots"] = common;
+    if (job.sections.shots) sections["shots"] = common;
+    if (const auto& skim = job.sections.skim) {
+        Json& options = sections["skim"] = common;
+        if (const auto* share = std::get_if<Share>(&skim->length)) {
+            options["share"] = share->of_whole;
+        } else {
+            options["length"] = output::to_json(std::get<Time>(skim->length));
+        }
+        options["copy"] = skim->copy;
+        if (skim->audio_track) options["audio_track"] = *skim->audio_track;
+    }
     return sections;
 }
 
 std::vector<std::string> section_names(const Json& summary) {
-    std::vector<std::string> names;
-    for (const auto& run : member(summary, "runs").items()) names.push_back(run.key());
-    return names;
+    std::set<std::string> names;
+    for (const auto& run : member(summary, "runs").items()) names.insert(run.key());
+    for (const char* name : {"keyframes", "shots", "skim", "importance"}) {
+        if (summary.contains(name)) names.insert(name);
+    }
+    return {names.begin(), names.end()};
 }
 
 bool has_sections(const Json& summary, const Json& wanted) {
@@ -62,8 +76,9 @@ bool has_sections(const Json& summary, const Json& wanted) {
     });
 }
 
-void record_run(Json& fresh, const std::string& name, const Json& options) {
-    Json run{{"options", options}, {"lost", fresh["lost"]}, {"warnings", fresh["warnings"]}};
+void record_run(Json& fresh, const std::string& name, const Json& options, const Summary& met) {
+    Json run{{"options", options}};
+    add_notes(run, output::to_json(met));
     fresh["runs"][name] = std::move(run);
 }
 
@@ -80,24 +95,31 @@ Json merge(const Json& earlier, const Json& fresh) {
     return with_notes_of(std::move(merged), runs);
 }
 
-Json with_notes_of(Json summary, const Json& wanted) {
+void add_notes(Json& summary, const Json& other) {
     std::vector<std::pair<double, double>> lost;
     Json warnings = Json::array();
     std::set<std::string> seen;
-    for (const auto& section : wanted.items()) {
-        const Json& run = member(member(summary, "runs"), section.key());
-        for (const Json& range : member(run, "lost")) {
+    for (const Json* notes : {&std::as_const(summary), &other}) {
+        for (const Json& range : member(*notes, "lost")) {
             if (member(range, "start").is_number() && member(range, "end").is_number()) {
                 lost.emplace_back(range["start"], range["end"]);
             }
         }
-        for (const Json& warning : member(run, "warnings")) {
+        for (const Json& warning : member(*notes, "warnings")) {
             if (warning.is_string() && seen.insert(warning.get<std::string>()).second)
                 warnings.push_back(warning);
         }
     }
     summary["lost"] = union_of(std::move(lost));
     summary["warnings"] = std::move(warnings);
+}
+
+Json with_notes_of(Json summary, const Json& wanted) {
+    summary["lost"] = Json::array();
+    summary["warnings"] = Json::array();
+    for (const auto& section : wanted.items()) {
+        add_notes(summary, member(member(summary, "runs"), section.key()));
+    }
     return summary;
 }
 

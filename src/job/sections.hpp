@@ -15,18 +15,23 @@ namespace keyreel::job {
 /// The sections that `job` computes, each with the options that decide its content.
 [[nodiscard]] output::Json wanted_sections(const Job& job);
 
-/// The sections of `summary` that have a run on record.
+/// The sections that `summary` has, or has a run of on record.
 [[nodiscard]] std::vector<std::string> section_names(const output::Json& summary);
 
 /// Whether `summary` has every one of `wanted`, from the same options.
 [[nodiscard]] bool has_sections(const output::Json& summary, const output::Json& wanted);
 
-/// Records `options` as those behind the section `name` of a freshly computed summary.
-void record_run(output::Json& fresh, const std::string& name, const output::Json& options);
+/// Records the run behind the section `name`: its options, and the warnings and lost ranges of
+/// `met`.
+void record_run(output::Json& fresh, const std::string& name, const output::Json& options,
+                const Summary& met);
 
 /// `fresh`, and what `earlier` has besides if it is of the same content. The warnings and lost
 /// ranges become those of all runs.
 [[nodiscard]] output::Json merge(const output::Json& earlier, const output::Json& fresh);
+
+/// Adds the warnings and lost ranges of `other` to those of `summary`.
+void add_notes(output::Json& summary, const output::Json& other);
 
 /// `summary` with only the warnings and lost ranges of the runs behind `wanted`.
 [[nodiscard]] output::Json with_notes_of(output::Json summary, const output::Json& wanted);

@@ -11,12 +11,17 @@ namespace keyreel::job {
 
 /// Throws OptionError for options that are wrong whatever the video.
 void check_options(const Job& job);
+void check_options(const RunOptions& run);
 
 /// As `run_job`.
-[[nodiscard]] Result run_video(const Video& video, const Job& job);
+[[nodiscard]] Result run_video(const FoundVideo& video, const Job& job);
 
 /// The Result for a summary that lies in `directory`.
-[[nodiscard]] Result make_result(const Video& video, const Job& job, Outcome outcome,
+[[nodiscard]] Result make_result(const std::string& input, Outcome outcome,
                                  const std::filesystem::path& directory, output::Json summary);
+
+/// The same with only the warnings and lost ranges of the job's sections.
+[[nodiscard]] Result job_result(const FoundVideo& video, const Job& job, Outcome outcome,
+                                const std::filesystem::path& directory, output::Json summary);
 
 }  // namespace keyreel::job

@@ -85,7 +85,7 @@ def test_bad_files_are_named_and_the_rest_run(keyreel, copy, tmp_path):
     good = copy("in/a.mp4", "in/m.mp4", "in/z.mp4")
     (tmp_path / "in/broken.mp4").write_bytes(bytes(range(256)) * 9)
     (tmp_path / "in/empty.mkv").touch()
-    done = keyreel("missing\x1b.mp4", "in", "--json", "--threads", 3, status=1)
+    done = keyreel("shots", "missing\x1b.mp4", "in", "--json", "--threads", 3, status=1)
     named = [line.split(": ")[1] for line in done.stderr.splitlines()]
     assert named == ["missing\\x1b.mp4", "in/broken.mp4", "in/empty.mkv"]
     printed = [json.loads(line)["source"]["path"] for line in done.stdout.splitlines()]
@@ -95,9 +95,9 @@ def test_bad_files_are_named_and_the_rest_run(keyreel, copy, tmp_path):
 
 def test_damage_exits_with_3_unless_an_input_failed(keyreel, clip, tmp_path):
     cut = make_truncated_clip(tmp_path / "cut.mp4")
-    assert "cut.mp4: warning: " in keyreel(cut, clip, status=3).stderr
-    keyreel(cut, "--skip-existing", status=3)
-    keyreel(cut, "missing.mp4", status=1)
+    assert "cut.mp4: warning: " in keyreel("keyframes", cut, clip, status=3).stderr
+    keyreel("keyframes", cut, "--skip-existing", status=3)
+    keyreel("keyframes", cut, "missing.mp4", status=1)
 
 
 def workers_of(process):
@@ -111,7 +111,7 @@ def stalled_batch(keyreel, copy, tmp_path):
     os.mkfifo(tmp_path / "stalled.mp4")
     inputs = ["stalled.mp4", *copy("a.mp4", "b.mp4")]
     with (
-        keyreel.start(*inputs, "--threads", 1) as batch,
+        keyreel.start("keyframes", *inputs, "--threads", 1) as batch,
         (tmp_path / "stalled.mp4").open("wb"),
     ):
         (worker,) = workers_of(batch)

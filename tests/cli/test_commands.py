@@ -18,15 +18,23 @@ from support import ROOT, decode_frames, make_clip, mean_difference, read_image,
 def test_a_bare_video_is_summarized(keyreel, clip, tmp_path):
     done = keyreel(clip)
     folder = tmp_path / "summaries/trip"
-    count = len(read_summary(folder)["keyframes"])
-    assert done.stdout == f"{clip}: {count} key frames -> summaries/trip/storyboard.jpg\n"
+    summary = read_summary(folder)
+    assert done.stdout.splitlines() == [
+        f"{clip}: {len(summary['keyframes'])} key frames -> summaries/trip/storyboard.jpg",
+        f"{clip}: 4 shots -> summaries/trip/summary.json",
+        f"{clip}: 0:00.6 in 1 clip -> summaries/trip/skim.mp4",
+        f"{clip}: report -> summaries/trip/report.html",
+    ]
+    assert len(decode_frames(folder / "skim.mp4", 32, 18)) == 15
+    assert len(summary["importance"]["scores"]) == 4
+    assert "keyframes/0001.jpg" in (folder / "report.html").read_text()
     assert done.stderr == ""
     assert read_image(folder / "storyboard.jpg").std() > 30
 
 
 def test_summary_follows_the_schema_and_names_nothing_else(keyreel, clip):
-    keyreel("keyframes", clip, "-n", 3, "--width", 100, "--from", 0.5, "--to", "0:03")
-    printed = keyreel.summary("shots", clip)
+    keyreel("--join", clip, clip, "-n", 3, "--width", 100, "--from", 0.5, "--to", "0:03")
+    printed = keyreel.summary("shots", "--join", clip, clip)
     stored = read_summary(printed.pop("directory"))
     assert printed == stored
 
@@ -62,10 +70,10 @@ def test_each_still_is_its_frame(keyreel, clip, name, kind):
 
 def test_a_long_storyboard_has_pages(keyreel, tmp_path):
     video = make_clip(tmp_path / "long.mp4", shots=["mandelbrot"], seconds=14, size="64x36", rate=5)
-    summary = keyreel.summary(video, "-n", 61)
+    summary = keyreel.summary("keyframes", video, "-n", 61)
     assert summary["storyboard"] == ["storyboard.jpg", "storyboard-2.jpg"]
     assert (summary["directory"] / "storyboard-2.jpg").is_file()
-    keyreel(video, "-n", 3)
+    keyreel("keyframes", video, "-n", 3)
     assert not (summary["directory"] / "storyboard-2.jpg").exists()
 
 
@@ -103,10 +111,11 @@ def test_the_source_is_found_from_any_folder(keyreel, clip, tmp_path):
 def test_any_file_name_works(keyreel, clip, tmp_path, name):
     video = Path(shutil.copy(clip, tmp_path / f"{name}.mp4"))
     done = keyreel("-n", 1, "-o", "输出 [1,2]", "--", video.name)
-    assert not re.search("[\x00-\x1f]", done.stdout.removesuffix("\n"))
+    assert not re.search("[\x00-\x1f]", done.stdout.replace("\n", "", 4))
     (folder,) = (tmp_path / "输出 [1,2]").iterdir()
     assert (folder / read_summary(folder)["keyframes"][0]["image"]).is_file()
     assert "skipped" in keyreel("-n", 1, "-o", folder.parent, "--skip-existing", video).stdout
+    keyreel("render", folder)
 
 
 def test_a_name_in_brackets_is_not_a_list(keyreel, clip, tmp_path):
@@ -130,6 +139,16 @@ def test_a_name_in_brackets_is_not_a_list(keyreel, clip, tmp_path):
         ("a.mp4 --from soon", "1:30"),
         ("a.mp4 --from 5 --to 2", "later than"),
         ("a.mp4 --threads -1", "from 0 to"),
+        ("skim a.mp4 --length half", "15%, 45s or 2:30"),
+        ("skim a.mp4 --length 0.15", "15%, 45s or 2:30"),
+        ("skim a.mp4 --length 101%", "up to 100%"),
+        ("skim a.mp4 --length 0s", "over 0"),
+        ("skim a.mp4 --audio-track 0", "from 1 to"),
+        ("skim a.mp4 -n 3", "keyreel skim --help"),
+        ("render", "SUMMARY"),
+        ("render a.json b.json", "b.json"),
+        ("export a.json", "--format"),
+        ("export a.json --format xml", "fcpxml"),
         ("shots a.mp4 --fast", "keyreel shots --help"),
     ],
 )
@@ -150,8 +169,9 @@ def test_version_and_help(keyreel):
     assert re.fullmatch(r"keyreel \d+\.\d+\.\d+\n", keyreel("--version").stdout)
     assert "Examples:" in keyreel("--help").stdout
     manual = (ROOT / "docs/commands.md").read_text()
-    options = set(re.findall(r"--[a-z-]+", keyreel("keyframes", "--help").stdout))
-    assert "--width" in options
+    helps = "".join(keyreel(name, "--help").stdout for name in ("summarize", "render", "export"))
+    options = set(re.findall(r"--[a-z-]+", helps))
+    assert {"--width", "--length", "--source"} <= options
     assert [option for option in options if option not in manual] == []
 
 
@@ -176,7 +196,7 @@ def on_a_terminal(keyreel, *arguments):
 @pytest.mark.parametrize("copies", [1, 2])
 def test_a_terminal_gets_a_bar_that_is_erased(keyreel, clip, tmp_path, copies):
     videos = [shutil.copy(clip, tmp_path / f"{number}.mp4") for number in range(copies)]
-    shown = on_a_terminal(keyreel, *videos)
+    shown = on_a_terminal(keyreel, "keyframes", *videos)
     assert re.search(r"\[[=> ]+\] \d+% .* left", shown)
     assert shown.endswith("\r\x1b[K")
     assert "\n" not in shown
@@ -188,8 +208,10 @@ def test_quiet_prints_nothing(keyreel, clip):
 
 
 def test_demo_summarizes_a_clip_with_cuts_and_a_dissolve(keyreel, tmp_path):
-    times = [keyframe["time"] for keyframe in keyreel.summary("demo")["keyframes"]]
-    shots = keyreel.summary("shots", "summaries/demo.mp4")["shots"]
+    summary = keyreel.summary("demo")
+    times = [keyframe["time"] for keyframe in summary["keyframes"]]
+    shots = summary["shots"]
+    assert (summary["directory"] / summary["skim"]["file"]).is_file()
     assert [shot["transition"] for shot in shots] == ["cut"] * 5 + ["dissolve"]
     for start, end in pairwise(range(0, 13, 2)):
         assert any(start <= time < end for time in times)

@@ -45,7 +45,7 @@ def test_damage_is_recorded_once_and_goes_with_its_source(keyreel, tmp_path):
     video = make_truncated_clip(tmp_path / "cut.mp4")
     first = keyreel.summary("shots", video, status=3)
     assert first["warnings"]
-    assert keyreel.summary(video, "-n", 1, status=3)["lost"] == first["lost"]
+    assert keyreel.summary("keyframes", video, "-n", 1, status=3)["lost"] == first["lost"]
 
     make_clip(video)
     mended = keyreel.summary("shots", video)
@@ -55,7 +55,7 @@ def test_damage_is_recorded_once_and_goes_with_its_source(keyreel, tmp_path):
 def test_results_are_the_same_at_any_thread_count(keyreel, video, folder):
     before = files_in(folder)
     for threads in (1, 5):
-        keyreel(video, "-n", 4, "--threads", threads)
+        keyreel("keyframes", video, "-n", 4, "--threads", threads)
         assert files_in(folder) == before
 
 
@@ -88,39 +88,61 @@ def test_an_edited_summary_needs_overwrite(keyreel, video, folder):
 
 
 def test_an_unknown_section_survives_with_its_files(keyreel, video, folder):
-    skim = {"file": "skim.mp4", "clips": [{"start": 1.0, "end": 2.5}]}
-    edit(folder, skim=skim)
-    (folder / "skim.mp4").write_text("skim")
-    keyreel(video, "--overwrite")
-    assert keyreel.summary(video)["skim"] == skim
-    assert (folder / "skim.mp4").read_text() == "skim"
+    captions = {"file": "en.srt", "cues": [{"start": 1.0, "end": 2.5}]}
+    edit(folder, captions=captions)
+    (folder / "en.srt").write_text("words")
+    keyreel("keyframes", video, "--overwrite")
+    assert keyreel.summary("keyframes", video)["captions"] == captions
+    assert (folder / "en.srt").read_text() == "words"
+
+
+def test_a_report_follows_later_runs(keyreel, video, folder):
+    def report():
+        return (folder / "report.html").read_text()
+
+    keyreel("skim", video)
+    assert not (folder / "report.html").exists()
+    keyreel(video)
+    for command in (["keyframes", "-n", 1], ["shots", "--to", 2], ["skim", "--length", "2s"]):
+        before = report()
+        keyreel(*command, video)
+        after = report()
+        assert after != before
+    keyreel("render", folder)
+    assert report() == after
+
+
+def test_a_warning_goes_with_its_section(keyreel, tmp_path):
+    video = make_clip(tmp_path / "bars.mp4", shots=["smptebars"])
+    assert "asked for 9 key frames" in keyreel(video, "-n", 9).stderr
+    assert keyreel.summary("keyframes", video, "-n", 1)["warnings"] == []
 
 
 @pytest.mark.parametrize("name", ["summary.json", "storyboard.jpg", "keyframes/0001.jpg"])
 @pytest.mark.parametrize("earlier_run", [False, True])
 def test_the_users_file_needs_overwrite(keyreel, video, tmp_path, name, earlier_run):
     if earlier_run:
-        keyreel(video)
+        keyreel("keyframes", video)
     mine = tmp_path / "summaries/trip" / name
     mine.parent.mkdir(parents=True, exist_ok=True)
     mine.write_text("mine")
     before = files_in(tmp_path)
-    assert name in keyreel(video, status=1).stderr
+    assert name in keyreel("keyframes", video, status=1).stderr
     assert files_in(tmp_path) == before
-    keyreel(video, "--overwrite")
+    keyreel("keyframes", video, "--overwrite")
     assert mine.read_bytes() != b"mine"
 
 
 def test_a_retouched_still_is_not_removed_as_stale(keyreel, video, folder):
     (folder / "keyframes/0004.jpg").write_text("retouched")
-    keyreel(video, "-n", 1)
+    keyreel("keyframes", video, "-n", 1)
     assert stills(folder) == ["0001.jpg", "0004.jpg"]
 
 
 def test_overwrite_never_reaches_the_source(keyreel, clip, tmp_path):
     (tmp_path / "storyboard").mkdir()
     video = Path(shutil.copy(clip, tmp_path / "storyboard/storyboard.jpg"))
-    keyreel(video, "-o", ".", "--overwrite", status=1)
+    keyreel("keyframes", video, "-o", ".", "--overwrite", status=1)
     assert video.read_bytes() == clip.read_bytes()
 
 
@@ -130,23 +152,31 @@ def test_a_source_without_extension_is_not_taken_for_its_folder(keyreel, clip, t
 
 
 def test_skip_existing_skips_only_the_same_work(keyreel, video, folder):
-    def skips(*arguments):
-        return "skipped" in keyreel(*arguments, video, "--skip-existing").stdout
+    def skips(command, *options):
+        return "skipped" in keyreel(command, *options, video, "--skip-existing").stdout
 
-    assert skips("-n", 4, "--threads", 1)
-    assert not skips("shots")
-    assert skips("shots")
+    assert skips("keyframes", "-n", 4, "--threads", 1)
     for options in (["-n", 3], ["--width", 64], ["--format", "png"], ["--to", 2], []):
-        assert not skips(*options)
-        assert skips(*options)
-    (folder / "keyframes/0001.jpg").unlink()
-    assert not skips()
+        assert not skips("keyframes", *options)
+        assert skips("keyframes", *options)
+    for command in (
+        ["shots"],
+        ["skim", "--copy"],
+        ["skim", "--length", 1],
+        ["skim"],
+        ["summarize"],
+    ):
+        assert not skips(*command)
+        assert skips(*command)
+    for name in ("keyframes/0001.jpg", "skim.mp4", "report.html"):
+        (folder / name).unlink()
+        assert not skips("summarize")
     make_clip(video, shots=["smptebars"])
-    assert not skips()
+    assert not skips("keyframes")
 
 
 def test_runs_on_one_folder_take_turns(keyreel, video):
-    commands = [["shots"], ["-n", 2], ["-n", 4], ["-n", 3]]
+    commands = [["shots"], *(["keyframes", "-n", count] for count in (2, 4, 3))]
     runs = [keyreel.start(*command, video) for command in commands]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [("", 0)] * len(runs)
     (folder,) = (keyreel.folder / "summaries").iterdir()
@@ -163,7 +193,7 @@ def test_a_signal_leaves_the_earlier_result(keyreel, video, folder, sent):
     os.mkfifo(video)
     with (
         keyreel.start(
-            video, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+            "keyframes", video, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         ) as run,
         video.open("wb") as pipe,
     ):
@@ -175,7 +205,7 @@ def test_a_signal_leaves_the_earlier_result(keyreel, video, folder, sent):
     assert before.items() <= files_in(folder).items()
 
     kept.replace(video)
-    assert "skipped" in keyreel(video, "-n", 4, "--skip-existing").stdout
+    assert "skipped" in keyreel("keyframes", video, "-n", 4, "--skip-existing").stdout
     assert not (folder / ".keyreel/work").exists()
     assert files_in(folder) == before
 
@@ -184,6 +214,7 @@ def test_a_signal_leaves_the_earlier_result(keyreel, video, folder, sent):
 def test_a_failed_write_names_the_path_and_loses_nothing(keyreel, video, folder, limit):
     before = files_in(folder)
     done = keyreel(
+        "keyframes",
         video,
         status=1,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
@@ -194,12 +225,15 @@ def test_a_failed_write_names_the_path_and_loses_nothing(keyreel, video, folder,
 
 
 def test_an_impossible_output_folder_is_named(keyreel, video, tmp_path):
-    assert "trip.mp4/out: Not a directory" in keyreel(video, "-o", video / "out", status=1).stderr
+    assert (
+        "trip.mp4/out: Not a directory"
+        in keyreel("keyframes", video, "-o", video / "out", status=1).stderr
+    )
     (tmp_path / "dangling").symlink_to("nowhere")
-    assert "dangling: " in keyreel(video, "-o", "dangling", status=1).stderr
+    assert "dangling: " in keyreel("keyframes", video, "-o", "dangling", status=1).stderr
 
 
 @pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
 def test_a_read_only_folder_is_named(keyreel, video, tmp_path):
     (tmp_path / "summaries").mkdir(0o555)
-    assert "summaries/trip: Permission denied" in keyreel(video, status=1).stderr
+    assert "summaries/trip: Permission denied" in keyreel("keyframes", video, status=1).stderr

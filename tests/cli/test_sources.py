@@ -83,6 +83,16 @@ def test_a_password_among_the_parameters_reaches_no_output(keyreel, tmp_path, se
     assert "s3cr3t" not in str(summary) + str(files_in(tmp_path))
 
 
+def test_a_url_that_only_a_summary_names_is_not_fetched(keyreel, server):
+    url = f"http://{server.host}/film.mp4"
+    folder = keyreel.summary("keyframes", url)["directory"]
+    server.requests.clear()
+    for command in (["render"], ["render", "--allow-playlists"], ["export", "-f", "vtt"]):
+        assert "source.path " in keyreel(*command, folder, status=1).stderr
+    assert server.requests == []
+    keyreel("render", folder, "--source", url)
+
+
 def test_a_redirect_is_followed_only_when_allowed(keyreel, server):
     url = f"http://{server.host}/moved/film.mp4"
     assert "redirect" in keyreel("keyframes", url, status=1).stderr

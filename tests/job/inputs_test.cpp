@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 namespace keyreel::job {
 namespace {
 
@@ -24,6 +26,22 @@ TEST(FolderName, StaysOneVisibleFolder) {
 TEST(FolderName, IgnoresThePassword) {
     EXPECT_EQ(unique_folder_name("http://me:one@host.invalid/a.mp4"),
               unique_folder_name("http://me:two@host.invalid/a.mp4"));
+}
+
+TEST(NaturalOrder, FollowsTheNumbering) {
+    using Names = std::vector<std::string>;
+    for (const Names& names : {
+             Names{"part.mp4", "Part1.mp4", "part2.mp4", "PART10.mp4"},
+             Names{"trip.mp4", "trip (2).mp4", "trip (10).mp4"},
+             Names{"00009.MTS", "00010.MTS", "00099.MTS", "00100.MTS"},
+             Names{"cam.001", "cam.002", "cam.010"},
+             Names{"GH010123.MP4", "GH020123.MP4", "GH100123.MP4", "GH010124.MP4", "GX011000.MP4"},
+             Names{"GOPR0123.MP4", "GP010123.MP4", "GP020123.MP4", "GOPR0124.MP4", "GP010124.MP4"},
+         }) {
+        Names sorted(names.rbegin(), names.rend());
+        std::ranges::sort(sorted, in_natural_order);
+        EXPECT_EQ(sorted, names);
+    }
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ using Files = std::map<std::string, std::string>;
 
 /// A result of `count` stills, each of which holds `count` as its content.
 void write_result(const fs::path& path, int count) {
-    ResultFolder folder(path, "/v/trip.mp4", {});
+    ResultFolder folder(path, "/v/trip.mp4", false, {});
     folder.recover();
     folder.begin();
     std::vector<Keyframe> keyframes(count);
@@ -30,7 +30,7 @@ void write_result(const fs::path& path, int count) {
         folder.stage(keyframes[index].image, std::to_string(count));
     }
     auto json = output::to_json(Summary{.keyframes = keyframes});
-    record_run(json, "keyframes", {{"count", count}});
+    record_run(json, "keyframes", {{"count", count}}, {});
     folder.commit(json, {"keyframes"});
 }
 
@@ -98,7 +98,7 @@ TEST_P(KilledRun, LeavesTheOldResultOrTheNewAndTheNextRunCleansUp) {
         const int count = whole_result_in(killed.path());
         counts_seen.insert(count);
 
-        ResultFolder(killed.path(), "/v/trip.mp4", {}).recover();
+        ResultFolder(killed.path(), "/v/trip.mp4", false, {}).recover();
         Files recovered = files_in(killed.path());
         Files expected = clean_result(count);
         for (Files* files : {&recovered, &expected}) {
@@ -118,7 +118,7 @@ INSTANTIATE_TEST_SUITE_P(EarlierStills, KilledRun, testing::Values(0, 1, 3));
 TEST(ResultFolder, LeavesNothingWhenAbandoned) {
     const ScratchFolder scratch;
     {
-        ResultFolder folder(scratch.path() / "trip", "/v/trip.mp4", {});
+        ResultFolder folder(scratch.path() / "trip", "/v/trip.mp4", false, {});
         folder.begin();
         folder.stage("keyframes/1.jpg", "still");
     }

@@ -10,8 +10,9 @@ namespace {
 using output::Json;
 
 Json run_of(const std::string& section, const std::vector<std::string>& warnings) {
-    Json json = output::to_json(Summary{.warnings = warnings});
-    record_run(json, section, Json::object());
+    const Summary summary{.warnings = warnings};
+    Json json = output::to_json(summary);
+    record_run(json, section, Json::object(), summary);
     return json;
 }
 
@@ -19,7 +20,7 @@ TEST(Sections, AWarningStaysAsLongAsItsSection) {
     const Json both =
         merge(run_of("keyframes", {"too few", "damaged"}), run_of("shots", {"damaged"}));
     EXPECT_EQ(both["warnings"], Json::array({"too few", "damaged"}));
-    EXPECT_EQ(with_notes_of(both, wanted_sections({.shots = true}))["warnings"],
+    EXPECT_EQ(with_notes_of(both, wanted_sections({.sections = {.shots = true}}))["warnings"],
               Json::array({"damaged"}));
     EXPECT_EQ(merge(both, run_of("keyframes", {}))["warnings"], Json::array({"damaged"}));
 }
