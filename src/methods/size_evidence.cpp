@@ -36,9 +36,9 @@ constexpr double never = std::numeric_limits<double>::infinity();
 constexpr Limits wary{.spike_cost = 0.15,
                       .spike_ratio = 2,
                       .spike_rivals = std::numeric_limits<int>::max(),
-                      .step_ratio = 2.5,
+                      .step_ratio = 2,
                       .jump_ratio = 6,
-                      .blind_cost = 0.35,
+                      .blind_cost = 0.3,
                       .swell_ratio = 2,
                       .swell_rate = 0.8};
 
