@@ -1,10 +1,13 @@
 """Fixtures for tests that drive the program. Plain helpers are in support.py."""
 
+import base64
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support import Keyreel, make_clip
+from support import PASSWORD, Keyreel, make_clip
 
 
 @pytest.fixture
@@ -26,3 +29,35 @@ def corpus():
     if not folder:
         pytest.skip("KEYREEL_CORPUS is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def server(clip):
+    """Serves the clip at any path: /private/ asks for ann's password, and /moved/ redirects."""
+    login = "Basic " + base64.b64encode(f"ann:{PASSWORD}".encode()).decode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            http.requests.append(self.path)
+            status, body = 200, clip.read_bytes()
+            if self.path.startswith("/moved/"):
+                status, body = 302, b""
+            elif self.path.startswith("/private/") and self.headers["Authorization"] != login:
+                status, body = 401, b""
+            self.send_response(status)
+            if status == 302:
+                self.send_header("Location", "/elsewhere.mp4")
+            self.send_header("WWW-Authenticate", 'Basic realm="films"')
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        http.requests = []
+        http.host = f"127.0.0.1:{http.server_port}"
+        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
+        yield http
+        http.shutdown()

@@ -12,6 +12,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KEYREEL_BIN", ROOT / "build/bin/keyreel")).resolve()
 TIMEOUT = 120
+PASSWORD = "s3cr3t:w0rd"  # Of the `server` fixture.
 
 
 class Keyreel:

@@ -1,47 +1,11 @@
 """keyreel opens what the user named and nothing else. The servers here are on loopback."""
 
-import base64
 import os
 import shutil
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from support import ffmpeg, files_in
-
-PASSWORD = "s3cr3t:w0rd"
-
-
-@pytest.fixture
-def server(clip):
-    """Serves the clip at any path: /private/ asks for ann's password, and /moved/ redirects."""
-    login = "Basic " + base64.b64encode(f"ann:{PASSWORD}".encode()).decode()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            http.requests.append(self.path)
-            status, body = 200, clip.read_bytes()
-            if self.path.startswith("/moved/"):
-                status, body = 302, b""
-            elif self.path.startswith("/private/") and self.headers["Authorization"] != login:
-                status, body = 401, b""
-            self.send_response(status)
-            if status == 302:
-                self.send_header("Location", "/elsewhere.mp4")
-            self.send_header("WWW-Authenticate", 'Basic realm="films"')
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
-        http.requests = []
-        http.host = f"127.0.0.1:{http.server_port}"
-        threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        yield http
-        http.shutdown()
+from support import PASSWORD, ffmpeg, files_in
 
 
 def test_a_url_gives_the_files_result_from_one_request(keyreel, server, clip):

@@ -14,42 +14,48 @@ function trimAndExplain(choice, id, edge, time) {
   return choice.clip(id);
 }
 
-function addClipAt(choice, time) {
-  if (rangeAt(choice.clips, time)) return say("There is a clip here already.");
-  const range = { start: frameStart(time), end: snapToFrame(time + newClipSeconds) };
+/** The clip that holds the frame on screen, or else the playhead. */
+const clipAt = ({ clips }, { time, frameTime }) =>
+  rangeAt(clips, frameTime + timeSlack) ?? rangeAt(clips, time);
+
+/** Begins with the frame on screen. */
+function addClipAt(choice, player) {
+  const { time, frameTime } = player;
+  if (clipAt(choice, player)) return say("There is a clip here already.");
+  const range = { start: frameStart(frameTime), end: snapToFrame(time + newClipSeconds) };
   const clip = choice.placeClip(range, { anchor: time });
   say(clip ? `Added a clip at ${formatTime(clip.start, 1)}.` : "There is no room for a clip here.");
 }
 
-/** Trims the clip at `time`, or else begins one. */
-function startClipAt(choice, time) {
-  const clip = rangeAt(choice.clips, time);
-  if (clip) trimAndExplain(choice, clip.id, "start", frameStart(time));
-  else addClipAt(choice, time);
+/** Trims the clip at the playhead, or else begins one. */
+function startClipAt(choice, player) {
+  const clip = clipAt(choice, player);
+  if (clip) trimAndExplain(choice, clip.id, "start", frameStart(player.frameTime));
+  else addClipAt(choice, player);
 }
 
-/** Ends the clip at or before `time`. The frame that is showing becomes its last. */
-function endClipAt(choice, time) {
+/** Ends the clip at or before `time`. The frame on screen becomes its last. */
+function endClipAt(choice, { time }) {
   const clip = choice.clips.findLast(({ start }) => start <= time);
   if (clip) trimAndExplain(choice, clip.id, "end", snapToFrame(frameStart(time) + frameLength));
   else say("No clip starts before here.");
 }
 
-function dropClipAt(choice, time) {
-  const clip = rangeAt(choice.clips, time);
+function dropClipAt(choice, player) {
+  const clip = clipAt(choice, player);
   if (clip) choice.dropClip(clip.id);
   say(clip ? `Dropped the clip at ${formatTime(clip.start, 1)}.` : "There is no clip here.");
 }
 
-function addKeyframeAt(choice, time) {
-  const start = frameStart(Math.min(time, duration - frameLength / 2));
+function addKeyframeAt(choice, { frameTime }) {
+  const start = withinFrame(Math.min(frameTime, duration - frameLength / 2));
   const added = choice.addKeyframe(start);
   say(added ? `Added a key frame at ${formatTime(start, 1)}.` : "This is a key frame already.");
 }
 
 function setUpEditing(player, choice) {
-  $("#add-clip").onclick = () => addClipAt(choice, player.time);
-  $("#add-keyframe").onclick = () => addKeyframeAt(choice, player.time);
+  $("#add-clip").onclick = () => addClipAt(choice, player);
+  $("#add-keyframe").onclick = () => addKeyframeAt(choice, player);
   $("#undo").onclick = () => choice.undo();
   $("#redo").onclick = () => choice.redo();
   choice.watch(() => {

@@ -20,7 +20,8 @@ class Player extends Watched {
   #loaded; // The file in the video element.
   #attempt = 0; // Which of its addresses.
   #origin; // Of its first frame on the browser's clock; unknown while it loads.
-  #firstFrameRequest = 0;
+  #pictureTime; // Of the frame on screen, on that clock; unknown during a seek.
+  #pictureRequest = 0;
   #frameRequest;
 
   constructor(video, choice) {
@@ -54,6 +55,13 @@ class Player extends Watched {
     return this.file.remote && !this.#remoteAllowed ? "remote" : undefined;
   }
 
+  /** The present time, or at a variable rate the start of the frame on screen, if that is known. */
+  get frameTime() {
+    const known = this.#ready && this.mode !== "skim" && this.#pictureTime !== undefined;
+    if (!source.variable_rate || !known) return this.time;
+    return this.#timeInSource(this.#pictureTime - this.#origin);
+  }
+
   allowRemote() {
     this.#remoteAllowed = true;
     this.#show();
@@ -81,6 +89,7 @@ class Player extends Watched {
 
   pause() {
     this.#video.pause();
+    if (this.#running) this.time = this.#timeNow();
     this.playing = false;
     this.changed();
   }
@@ -96,6 +105,15 @@ class Player extends Watched {
 
   get #ready() {
     return this.#origin !== undefined && this.#loaded === this.file;
+  }
+
+  get #running() {
+    return this.playing && this.#ready && !this.#video.seeking;
+  }
+
+  /** Never earlier than it was, as rounding could make it just after a seek. */
+  #timeNow() {
+    return Math.max(this.time, this.#timeInSource(this.#video.currentTime - this.#origin));
   }
 
   /** Goes to the first moment from `time` on that the mode plays. */
@@ -126,7 +144,10 @@ class Player extends Watched {
       this.#load(0);
     } else if (this.#ready) {
       const wanted = this.#origin + this.#timeInFile();
-      if (Math.abs(video.currentTime - wanted) > timeSlack) video.currentTime = wanted + timeSlack;
+      if (Math.abs(video.currentTime - wanted) > 1.5 * timeSlack) {
+        this.#pictureTime = undefined;
+        video.currentTime = wanted + timeSlack;
+      }
       // A refusal shows as the element's own error or pause.
       if (this.playing) video.play().catch(() => {});
     }
@@ -136,22 +157,29 @@ class Player extends Watched {
   #load(attempt) {
     [this.#loaded, this.#attempt, this.#origin] = [this.file, attempt, undefined];
     this.#video.src = this.file.urls[attempt];
-    this.#video.cancelVideoFrameCallback(this.#firstFrameRequest);
-    this.#firstFrameRequest = this.#video.requestVideoFrameCallback((now, frame) =>
-      this.#onOpened(frame.mediaTime),
-    );
+    this.#video.cancelVideoFrameCallback(this.#pictureRequest);
+    this.#watchPictures();
+  }
+
+  #watchPictures() {
+    this.#pictureRequest = this.#video.requestVideoFrameCallback((now, { mediaTime }) => {
+      this.#watchPictures();
+      this.#pictureTime = mediaTime;
+      if (this.#origin === undefined) this.#onOpened(mediaTime);
+    });
   }
 
   /** The browser counts in the file's own timestamps, which need not begin at zero. */
   #onOpened(origin) {
-    this.#video.cancelVideoFrameCallback(this.#firstFrameRequest);
     this.#origin = origin;
+    this.#loaded.foundAt = this.#attempt;
     this.#show();
   }
 
   #onError() {
     const [file, opened] = [this.#loaded, this.#origin !== undefined];
     this.#loaded = undefined;
+    this.#video.cancelVideoFrameCallback(this.#pictureRequest);
     if (file !== this.file) return;
     if (opened) {
       // Damage: the next seek opens the file again.
@@ -177,12 +205,12 @@ class Player extends Watched {
   }
 
   #follow() {
-    if (!this.playing || !this.#ready || this.#video.seeking) return;
-    const time = this.#timeInSource(this.#video.currentTime - this.#origin);
+    if (!this.#running) return;
+    const time = this.#timeNow();
     const range = rangeAt(this.#ranges, this.time);
     const end = this.mode === "skim" ? duration : Math.min(range?.end ?? time, this.file.end);
     if (time >= end - timeSlack) return this.#moveOn(end);
-    this.time = Math.max(this.time, time);
+    this.time = time;
     this.changed();
   }
 

@@ -54,14 +54,6 @@ function download(name, type, text) {
   Object.assign(element("a"), { href, download: name }).click();
 }
 
-const shellWord = (text) =>
-  /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-
-function renderCommand(file) {
-  const folder = decodeURIComponent(new URL(".", location).pathname).slice(0, -1);
-  return `keyreel render ${shellWord(file)} -o ${shellWord(folder)}`;
-}
-
 function setUpSaving(choice) {
   $("#save-summary").onclick = () => {
     // With the time in it, the browser need not rename it, so the command names the right file.
@@ -71,6 +63,7 @@ function setUpSaving(choice) {
     $("#saved-name").textContent = name;
     $("#render-command").textContent = renderCommand(name);
     $("#copy-command").textContent = "Copy the command";
+    $("#then-reload").hidden = !isOnDisk;
     $("#render-dialog").showModal();
   };
   $("#copy-command").onclick = async () => {

@@ -8,11 +8,11 @@ const shots = summary.shots ?? [];
 const lost = summary.lost ?? [];
 const renderedClips = summary.skim?.clips ?? [];
 
-/** The source's files, each with its `start`, `end`, `name`, `urls` and whether it is `remote`. */
+/** The source's files, with `start`, `end`, `path`, `name`, `urls` and whether each is `remote`. */
 const parts = JSON.parse($("#locations").text).map((location, index) => {
   const { start = 0, end = duration, path } = source.parts?.[index] ?? source;
   const name = (location.remote ? path.replace(/[?#].*/s, "") : path).match(/([^/]*)\/*$/)[1];
-  return { ...location, start, end, name };
+  return { ...location, start, end, path, name };
 });
 
 /** The address of a file that the summary names. */
@@ -35,10 +35,16 @@ const frameLength =
 /** Containers such as Matroska round times to milliseconds, so a frame may start this far off. */
 const timeSlack = 0.001;
 
-/** The start of the frame that shows at `time`, early enough for a clip from there to hold it. */
+/** When the frame that shows at `time` is due. At a variable rate, only the player can tell. */
+const dueTime = (time) =>
+  source.variable_rate ? time : Math.floor((time + timeSlack) / frameLength) * frameLength;
+
+/** That frame's start, late enough for a key frame there to show it. */
+const withinFrame = (time) => Math.abs(cutOff(-dueTime(time), 3));
+
+/** That frame's start, early enough for a clip from there to hold it. */
 function frameStart(time) {
-  const regular = Math.floor((time + timeSlack) / frameLength) * frameLength;
-  const start = cutOff(source.variable_rate ? time : regular, 3);
+  const start = cutOff(dueTime(time), 3);
   const cut = nearest(shots, start, "start")?.start;
   return Math.abs(cut - start) < frameLength / 2 ? cut : start;
 }

@@ -42,9 +42,11 @@ function setUpTimeline(player, choice) {
   });
 
   new ResizeObserver(() => view.resize(lanes.clientWidth)).observe(lanes);
-  $("#zoom-in").onclick = () => view.zoom(3, player.time);
-  $("#zoom-out").onclick = () => view.zoom(1 / 3, player.time);
-  $("#zoom-all").onclick = () => view.zoom(0, player.time);
+  const zoomBy = (factor) => () =>
+    view.zoom(factor, view.shows(player.time) ? player.time : view.start + view.span / 2, 0.5);
+  $("#zoom-in").onclick = zoomBy(3);
+  $("#zoom-out").onclick = zoomBy(1 / 3);
+  $("#zoom-all").onclick = zoomBy(0);
   pan.oninput = () => view.scrollTo(pan.valueAsNumber);
   pan.onkeydown = (event) => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

@@ -96,7 +96,8 @@ function setUpTimelinePointer(player, choice, view) {
   lanes.onwheel = (event) => {
     const sideways = event.shiftKey ? event.deltaX + event.deltaY : event.deltaX;
     if (event.ctrlKey || event.metaKey) {
-      view.zoom(2 ** (-clamp(event.deltaY, -50, 50) / 70), view.timeAt(xOf(event)));
+      const factor = 2 ** (-clamp(event.deltaY, -50, 50) / 70);
+      view.zoom(factor, view.timeAt(xOf(event)), xOf(event) / view.width);
     } else if (Math.abs(sideways) >= Math.abs(event.deltaY)) {
       view.scrollTo(view.start + sideways / view.pixelsPerSecond);
     } else {

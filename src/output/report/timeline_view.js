@@ -37,9 +37,8 @@ class TimelineView extends Watched {
     this.changed();
   }
 
-  /** Keeps `time` where it is, or brings it to the middle if it is out of view. */
-  zoom(factor, time) {
-    const share = this.shows(time) ? (time - this.start) / this.span : 0.5;
+  /** Afterwards `time` lies at `share` of the width, as far as the video's ends allow. */
+  zoom(factor, time, share) {
     this.span = clamp(this.span / factor, this.leastSpan, duration);
     this.scrollTo(time - share * this.span);
   }
