@@ -90,10 +90,10 @@ FramePtr AudioDecoder::decode() {
 /// Moves on by `sound`, from its own time if it doesn't go on from the sound before.
 void AudioDecoder::follow(const AVFrame& sound) {
     Flicks start = decoded_until_.value_or(0);
-    const bool moved = sound.pts != AV_NOPTS_VALUE &&
-                       (!decoded_until_ || std::abs(sound.pts - start) > largest_jitter);
-    if (moved) start = sound.pts;
-    if (moved || !has_same_shape(sound, *shape_)) {
+    const Flicks stated = sound.pts != AV_NOPTS_VALUE ? sound.pts : start;
+    if (!decoded_until_ || std::abs(stated - start) > largest_jitter ||
+        !has_same_shape(sound, *shape_)) {
+        start = stated;
         shape_->format = sound.format;
         shape_->sample_rate = sound.sample_rate;
         require_memory(av_channel_layout_copy(&shape_->ch_layout, &sound.ch_layout));

@@ -175,14 +175,12 @@ public:
     EncodedSound(const Cut& cut, SoundFormat format, const std::filesystem::path& file,
                  const std::stop_token& stop)
         : splicer_(cut, format, stop),
-          encoder_(file, "aac", [&](AVCodecContext& codec, Dictionary& options) {
+          encoder_(file, "aac", [&](AVCodecContext& codec, Dictionary& /*options*/) {
               codec.sample_fmt = AV_SAMPLE_FMT_FLTP;
               codec.sample_rate = format.rate;
               codec.time_base = {1, format.rate};
               av_channel_layout_default(&codec.ch_layout, format.channels);
-              // At 96 kbit/s a channel, the quick coder is as good as the slow one.
-              codec.bit_rate = std::int64_t{2} * format.rate * format.channels;
-              options.set("aac_coder", "fast");
+              codec.bit_rate = std::min(4 * format.rate, 80'000) * format.channels;
           }) {}
 
     [[nodiscard]] StreamFormat format() const override { return encoder_.format(); }

@@ -23,12 +23,14 @@ def sound(formula, seconds, rate=RATE):
 
 
 def sweep(seconds, rate=RATE, start=0):
-    """Input options for a rising tone, of which no stretch is like another."""
-    return sound(f"0.4*sin(2*PI*(t+{start})*(200+40*(t+{start})))", seconds, rate)
+    """Input options for a rising, wavering tone, of which no stretch is like another."""
+    return sound(
+        "0.4*sin(2*PI*T*(300+10*T)+20*sin(44*T))".replace("T", f"(t+{start})"), seconds, rate
+    )
 
 
 def sweep_at(times):
-    return 0.4 * np.sin(2 * np.pi * times * (200 + 40 * times))
+    return np.sin(2 * np.pi * times * (300 + 10 * times) + 20 * np.sin(44 * times))
 
 
 def render(keyreel, sources, clips, status=0, process=None, threads=2, **skim):
@@ -93,9 +95,9 @@ def lag(heard, start, source_start, seconds=0.25):
     first, count, reach = round(start * RATE), round(seconds * RATE), RATE // 20
     wanted = sweep_at(source_start + np.arange(-reach, count + reach) / RATE)
     part = heard[first : first + count]
-    errors = np.convolve(wanted**2, np.ones(count), "valid") - 2 * np.correlate(wanted, part)
-    assert errors.min() + part @ part < 0.05 * (part @ part), f"no sweep at {start} s"
-    return reach - int(errors.argmin())
+    likeness = np.correlate(wanted, part) / np.sqrt(part @ part * count / 2)
+    assert likeness.max() > 0.95, f"no sweep at {start} s"
+    return reach - int(likeness.argmax())
 
 
 def lags(path, clips, only=None):

@@ -26,7 +26,8 @@ from support import decode_frames, ffmpeg, make_clip, mean_difference
 
 CLIPS = [(0.2, 1.0), (1.48, 2.0), (9.0, 9.6), (11.4, 12.0)]
 GOP_OF_ONE_SECOND = ("-g", 25, "-sc_threshold", 0)
-X265 = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params")
+WEBM = ("-c:v", "libvpx", "-cpu-used", 5, "-threads", 1, "-c:a", "libopus")
+X265 = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=none:pools=none")
 
 
 def make(path, *options):
@@ -68,8 +69,8 @@ def test_threads_change_neither_frames_nor_sound(keyreel, source):
 @pytest.mark.parametrize(
     ("name", "options", "samples_off"),
     [
-        ("opus.webm", ("-c:v", "libvpx", "-deadline", "realtime", "-c:a", "libopus"), 17),
-        ("surround.ts", ("-bf", 2, "-c:a", "ac3", "-ac", 6, "-ar", 48000), 90),
+        ("opus.webm", WEBM, 17),
+        ("surround.ts", ("-bf", 2, "-c:a", "ac3", "-ac", 6, "-ar", 48000), 1),
         ("mp3.flv", (*H264, "-c:a", "libmp3lame", "-ar", 22050), 17),
         ("pcm.avi", ("-c:a", "pcm_u8", "-ar", 11025), 1),
         ("flac.mkv", (*H264, "-c:a", "flac", "-ar", 96000), 17),
@@ -238,15 +239,15 @@ def test_full_disk_names_the_cause_and_leaves_no_skim(keyreel, tmp_path, source,
     [
         ("b_frames.mp4", H264, ".mp4", False),
         ("broadcast.ts", (*H264, "-c:a", "aac"), ".mp4", False),
-        ("open.mp4", (*X265, "log-level=none:scenecut=0:bframes=3"), ".mp4", True),
+        ("open.mp4", X265, ".mp4", True),
         (
             "open_hevc.ts",
-            (*X265, "log-level=none:scenecut=0:bframes=3", "-c:a", "aac"),
+            (*X265, "-c:a", "aac"),
             ".mp4",
             True,
         ),
         ("open_mpeg2.ts", ("-bf", 2, "-sc_threshold", 10**9, "-ar", 48000), ".mkv", True),
-        ("vp8.webm", ("-c:v", "libvpx", "-keyint_min", 30, "-c:a", "libopus"), ".webm", False),
+        ("vp8.webm", WEBM, ".webm", False),
     ],
 )
 def test_copy_holds_exactly_the_sources_frames_and_packets(
