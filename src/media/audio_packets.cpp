@@ -10,6 +10,8 @@
 namespace keyreel::media {
 namespace {
 
+constexpr Flicks farthest_from_pictures = 30 * flicks_per_second;
+
 /// Absent for a missing timestamp, and for one so large that sums of it could overflow.
 std::optional<Flicks> stamp_in_flicks(std::int64_t stamp, AVRational base) {
     constexpr Flicks largest = Flicks{1} << 61;
@@ -89,7 +91,8 @@ const AVPacket* AudioPackets::peek() {
     return packet_.get();
 }
 
-/// False if nothing tells the packet's time.
+/// False if nothing tells the packet's time, or if that is far past the video's end, where a
+/// damaged timestamp would hold up all the sound after it.
 bool AudioPackets::set_time(AVPacket& packet) {
     const AVRational base = demuxer_->format().streams[stream_]->time_base;
     const auto stamp =
@@ -100,6 +103,7 @@ bool AudioPackets::set_time(AVPacket& packet) {
 
     Flicks start = last_start_ + last_length_;
     if (stamp && is_near_its_pictures(place(*stamp))) start = place(*stamp);
+    if (start > to_flicks(part_.index.duration()) + farthest_from_pictures) return false;
     const Flicks stated = stamp_in_flicks(packet.duration, base).value_or(0);
     if (stated > 0) {
         last_length_ = stated;
@@ -130,7 +134,6 @@ Flicks AudioPackets::place(Flicks stamp) const {
 
 /// A broadcast keeps sound close to its pictures. A timestamp that says otherwise is damaged.
 bool AudioPackets::is_near_its_pictures(Flicks time) const {
-    constexpr Flicks reach = 30 * flicks_per_second;
     const VideoIndex& index = part_.index;
     if (!is_broadcast()) return true;
     const auto next = std::ranges::upper_bound(index.gops.begin() + 1, index.gops.end(), offset_,
@@ -138,8 +141,8 @@ bool AudioPackets::is_near_its_pictures(Flicks time) const {
     const Gop& gop = *(next - 1);
     const TimeRange shown = index.time(gop.frames);
     const bool at_edge = next == index.gops.end() || offset_ < gop.offset || gop.offset < 0;
-    return at_edge ||
-           (time > to_flicks(shown.start) - reach && time < to_flicks(shown.end) + reach);
+    return at_edge || (time > to_flicks(shown.start) - farthest_from_pictures &&
+                       time < to_flicks(shown.end) + farthest_from_pictures);
 }
 
 bool AudioPackets::skip_to(Flicks time) {

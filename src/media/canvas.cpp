@@ -12,6 +12,10 @@
 #include "media/orientation.hpp"
 #include "media/srgb.hpp"
 
+extern "C" {
+#include <libavutil/csp.h>
+}
+
 namespace keyreel::media {
 namespace {
 
@@ -131,8 +135,9 @@ Canvas::Canvas(const Frame& frame) : size(display_size(frame)) {
     if (is_rgb(picture) || exceeds_srgb(picture)) return;
     // Players guess the colours of untagged video, and should guess the same as for the source.
     matrix = matrix_of(picture);
-    primaries = picture.color_primaries;
-    if (picture.color_trc != AVCOL_TRC_UNSPECIFIED) transfer = picture.color_trc;
+    const bool has_primaries = av_csp_primaries_desc_from_id(picture.color_primaries) != nullptr;
+    primaries = has_primaries ? picture.color_primaries : AVCOL_PRI_UNSPECIFIED;
+    if (av_csp_trc_func_from_id(picture.color_trc) != nullptr) transfer = picture.color_trc;
 }
 
 FramePtr Canvas::paint(const Frame& frame) const {

@@ -19,7 +19,7 @@ std::optional<Frame> first_picture(Video& video, const Piece& piece) {
     std::optional<Frame> found;
     for (const std::int64_t end : {key + 1, piece.frames.end}) {
         video.scan<Frame>(
-            {stage, {every_frame({key, end})}},
+            {"preparing the skim", {every_frame({key, end})}},
             [](const FrameSource& next_frame, const auto& emit) {
                 if (auto frame = next_frame()) emit(std::move(*frame), 0);
             },
