@@ -55,7 +55,7 @@ void Muxer::write(PacketPtr picture) {
                                         bases_[picture_stream]) <= 0) {
         write_next_sound();
     }
-    write_to(picture_stream, *picture);
+    check(write_to(picture_stream, *picture));
 }
 
 void Muxer::write(Packets pictures) {
@@ -63,14 +63,16 @@ void Muxer::write(Packets pictures) {
 }
 
 void Muxer::write_next_sound() {
-    write_to(sound_stream, *next_sound_);
+    const int status = write_to(sound_stream, *next_sound_);
+    // A container that unwraps copied packets refuses damaged ones, which would not play anyway.
+    if (status != AVERROR_INVALIDDATA && status != AVERROR_PATCHWELCOME) check(status);
     next_sound_ = sound_->next();
 }
 
-void Muxer::write_to(int stream, AVPacket& packet) {
+int Muxer::write_to(int stream, AVPacket& packet) {
     packet.stream_index = stream;
     av_packet_rescale_ts(&packet, bases_[stream], format_->streams[stream]->time_base);
-    check(av_interleaved_write_frame(format_.get(), &packet));
+    return av_interleaved_write_frame(format_.get(), &packet);
 }
 
 void Muxer::finish() {

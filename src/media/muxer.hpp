@@ -49,7 +49,7 @@ private:
     };
 
     void add_stream(const StreamFormat& format);
-    void write_to(int stream, AVPacket& packet);
+    [[nodiscard]] int write_to(int stream, AVPacket& packet);
     void write_next_sound();
     void check(int status) const;
 

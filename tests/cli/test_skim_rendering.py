@@ -200,7 +200,7 @@ def test_hdr_becomes_sdr_that_looks_like_the_still(keyreel, tmp_path, transfer):
 def test_lost_frames_are_covered_by_the_picture_before(keyreel, tmp_path, master):
     video = make(tmp_path / "lost.avi", "-i", master, "-t", 2, "-c:v", "png", "-c:a", "pcm_s16le")
     pictures = video.read_bytes().split(b"\x89PNG")
-    pictures[11] = bytes(len(pictures[11]))
+    pictures[11] = bytes(40) + pictures[11][40:]
     video.write_bytes(b"\x89PNG".join(pictures))
     skim = render(keyreel, video, [(0.2, 1)], status=3)
     assert read_numbers(skim) == [9 if n == 10 else n for n in range(5, 25)]
@@ -304,6 +304,15 @@ def test_copy_joins_like_parts_and_names_the_clip_of_an_unlike_one(keyreel, tmp_
     assert checksums(skim) == checksums(parts[0]) + checksums(parts[1])
     message = render(keyreel, parts, [(0, 1), (2, 3)], status=2, copy=True)
     assert "2.mp4: clip 2 " in message
+
+
+def test_copy_passes_over_a_damaged_packet_of_sound(keyreel, tmp_path, master):
+    video = make(tmp_path / "hit.ts", "-i", master, "-t", 2, *H264, "-c:a", "aac")
+    content = bytearray(video.read_bytes())
+    header = content.index(b"\xff\xf1\x60", len(content) // 2)
+    content[header + 2] = 0x7C  # No such sample rate.
+    video.write_bytes(content)
+    assert checksums(render(keyreel, video, [(0, 2)], copy=True)) == checksums(video)
 
 
 FRAME = 1001 / 24000
