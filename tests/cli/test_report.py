@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 from decimal import Decimal
 from itertools import pairwise
@@ -118,6 +119,10 @@ def test_seek_edit_save_render(keyreel, report, film):
     report.mode("Skim").check()
     expect(report.page.locator("video")).to_have_js_property("duration", 2.6)
     report.expect_frame(62)
+
+    report.button("Drop clip 3").click()
+    keyreel(*report.save()[1])
+    assert numbers_in(folder / "skim.mp4") == [*range(20, 30), *range(60, 75)]
 
 
 @pytest.mark.parametrize(
@@ -241,7 +246,8 @@ def test_everything_works_by_keyboard(report, result):
     assert saved["keyframes"] == [keyframes[0], *keyframes[2:]]
 
     for role in ("button", "textbox", "radio", "slider"):
-        expect(report.page.get_by_role(role, name="", exact=True)).to_have_count(0)
+        named = report.page.get_by_role(role, name=re.compile("[A-Za-z]{3}"))
+        assert named.count() == report.page.get_by_role(role).count() > 0
 
 
 def test_ten_hours_with_2000_key_frames(report, result, tmp_path):

@@ -17,8 +17,7 @@ function setUpPlayerPanel(player, choice) {
   const setIcon = (button, icon) => $("use", button).setAttribute("href", `#icon-${icon}`);
 
   // A video's first frame is often black.
-  const best = stills.reduce((a, b) => (b.score > a.score ? b : a), stills[0]);
-  if (best) video.poster = urlOf(best.image);
+  if (stills.length > 0) video.poster = urlOf(stills[0].image);
   $("#duration").textContent = `/ ${formatTime(duration)}`;
   modeButton("skim").parentElement.hidden = !player.skim;
 
