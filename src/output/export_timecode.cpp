@@ -38,9 +38,9 @@ std::optional<std::int64_t> TimecodeClock::frame_of(std::string_view label) cons
     std::array<std::uint16_t, 4> fields{};
     for (std::uint16_t& field : fields) {
         const std::string_view digits = label.substr(0, label.find_first_of(":;.,"));
-        const char* const end = digits.data() + digits.size();
-        const auto [rest, error] = std::from_chars(digits.data(), end, field);
-        if (error != std::errc{} || rest != end) return std::nullopt;
+        const auto [rest, error] =
+            std::from_chars(digits.data(), digits.data() + digits.size(), field);
+        if (error != std::errc{} || rest != digits.data() + digits.size()) return std::nullopt;
         label.remove_prefix(std::min(digits.size() + 1, label.size()));
     }
     const auto [hour, minute, second, frame] = fields;
