@@ -43,9 +43,7 @@ Cues plan_cues(const VideoIndex& index) {
     const TimeBase length = cue_length(index.duration());
     Cues cues;
     const auto add = [&](TimeRange time, std::int64_t frame) {
-        // A last cue of under a millisecond would have no length in WebVTT.
-        const bool too_short = milliseconds(time.start) == milliseconds(time.end);
-        if (!cues.frames.empty() && (cues.frames.back() == frame || too_short)) {
+        if (!cues.frames.empty() && cues.frames.back() == frame) {
             cues.times.back().end = time.end;
             return;
         }
@@ -53,7 +51,9 @@ Cues plan_cues(const VideoIndex& index) {
         cues.frames.push_back(static_cast<std::int32_t>(frame));
     };
     for (Time start{0, length}; start < index.duration(); start = cues.times.back().end) {
-        const Time end = std::min(Time{start.ticks + 1, length}, index.duration());
+        // The last cue takes in a remainder of under half its length.
+        const bool is_last = TimeRange{start, index.duration()}.seconds() < 1.5 * length.num;
+        const Time end = is_last ? index.duration() : Time{start.ticks + 1, length};
         const FrameRange frames{index.first_frame_from(start), index.first_frame_from(end)};
         if (!frames.empty()) {
             add({start, end}, cheap_frame(index, frames));

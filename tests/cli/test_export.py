@@ -19,6 +19,7 @@ from PIL import Image, ImageSequence
 from support import decode_frames, ffmpeg, mean_difference, read_image
 
 TIMELINES = ("otio", "fcpxml", "edl")
+pytestmark = pytest.mark.filterwarnings("ignore:Testing an element:DeprecationWarning")
 FILM, NTSC = Fraction(24000, 1001), Fraction(30000, 1001)
 
 
@@ -42,14 +43,16 @@ def number_on(picture):
     return int(bars @ (1 << np.arange(12)))
 
 
+def typed(seconds):
+    """Down to a millisecond, so that it is not after its frame's timestamp in any container."""
+    return math.floor(seconds * 1000) / 1000
+
+
 def summarize(keyreel, *arguments, clips=None, **sections):
     """The summary.json of a command, with `clips` (seconds) as its skim and `sections` put in."""
     file = keyreel.summary(*arguments)["directory"] / "summary.json"
     if clips:
-        ranges = [
-            {"start": math.floor(a * 10**6) / 1e6, "end": math.floor(b * 10**6) / 1e6}
-            for a, b in clips
-        ]
+        ranges = [{"start": typed(a), "end": typed(b)} for a, b in clips]
         duration = float(sum(b - a for a, b in clips))
         sections["skim"] = {"duration": duration, "clips": ranges}
     file.write_text(json.dumps(json.loads(file.read_text()) | sections))
@@ -59,7 +62,7 @@ def summarize(keyreel, *arguments, clips=None, **sections):
 def with_clips(keyreel, video, clips, rate, marked=()):
     """A summary whose skim is `clips`, in frames, and whose key frames are `marked`."""
     seconds = [(Fraction(a) / rate, Fraction(b) / rate) for a, b in clips]
-    keyframes = [{"time": math.floor(Fraction(n) / rate * 10**6) / 1e6, "frame": n} for n in marked]
+    keyframes = [{"time": typed(Fraction(n) / rate), "frame": n} for n in marked]
     return summarize(keyreel, "keyframes", video, "--to", 1, clips=seconds, keyframes=keyframes)
 
 
@@ -171,6 +174,16 @@ def test_over_999_clips_from_90_minutes_of_film_do_not_drift(keyreel, tmp_path):
     for form in TIMELINES:
         (track,) = read_timeline(keyreel, summary, form, FILM).tracks
         assert clips_of(track, FILM) == clips
+
+
+@pytest.mark.usefixtures("exact_fcpxml")
+def test_timelines_hold_the_very_frames_of_the_rendered_skim(keyreel, tmp_path):
+    video = encode(tmp_path / "a.mkv", numbered_frames(720), rate=FILM)
+    summary = summarize(keyreel, "skim", video, "--length", "30%")
+    rendered = [number_on(frame) for frame in decode_frames(summary.parent / "skim.mp4", 192, 32)]
+    for form in TIMELINES:
+        (track,) = read_timeline(keyreel, summary, form, FILM).tracks
+        assert [n for a, b in clips_of(track, FILM) for n in range(int(a), int(b))] == rendered
 
 
 @pytest.mark.usefixtures("exact_fcpxml")
@@ -328,7 +341,7 @@ def read_sprites(keyreel, video):
     ("rate", "options", "cues"),
     [
         (1, ("-g", 7), 105),
-        (FILM, ("-g", 90, "-x264-params", "open-gop=1"), 44),
+        (NTSC, ("-g", 90, "-x264-params", "open-gop=1"), 35),
         (25, ("-vf", "select='not(between(n,110,599))'", "-fps_mode", "passthrough"), 24),
     ],
     ids=["two sheets", "cues without an I frame", "a held picture"],
