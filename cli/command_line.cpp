@@ -134,6 +134,7 @@ void add_skim_options(CLI::App& command, SkimOptions& options) {
 void add_output(CLI::App& command, Job& job, const std::string& kind, const std::string& help) {
     add_read(command, "-o,--output", help, [&job](const std::string& path) {
         if (path.empty()) throw OptionError("needs a name; '.' is the current folder");
+        if (path == "-") throw OptionError("cannot be standard output; name a path");
         job.output = path;
     })->type_name(kind);
 }

@@ -81,7 +81,9 @@ std::optional<Evidence> evidence_for(const fs::path& file) {
 }
 
 /// Adds the videos under `folder` in natural order. Hidden entries are left out.
-void search(const fs::path& folder, std::set<fs::path>& visited, std::vector<FoundVideo>& videos) {
+/// `outer` is the nearest ledger above it, which may own files in it.
+void search(const fs::path& folder, const Ledger* outer, std::set<fs::path>& visited,
+            std::vector<FoundVideo>& videos) {
     std::error_code error;
     if (!visited.insert(fs::canonical(folder, error)).second && !error) return;
     std::vector<fs::path> entries;
@@ -93,14 +95,17 @@ void search(const fs::path& folder, std::set<fs::path>& visited, std::vector<Fou
     if (error) {
         videos.push_back({.recording = folder, .error = folder.string() + ": " + error.message()});
     }
-    const Ledger ledger(folder);
+    const Ledger own(folder);
+    const Ledger& ledger = own.files.empty() && outer != nullptr ? *outer : own;
     for (const fs::path& entry : entries) {
         const auto status = fs::status(entry, error);
         if (fs::is_directory(status)) {
-            search(entry, visited, videos);
+            search(entry, &ledger, visited, videos);
         } else if (!fs::is_other(status)) {
             const auto evidence = evidence_for(entry);
-            if (evidence && !ledger.owns(entry.filename())) videos.push_back({entry, *evidence});
+            if (evidence && !ledger.owns(entry.lexically_relative(ledger.folder))) {
+                videos.push_back({entry, *evidence});
+            }
         }
     }
 }
@@ -111,7 +116,7 @@ std::vector<FoundVideo> videos_in(const std::string& input) {
     if (media::is_url(input) || !fs::is_directory(input, ignored)) return {{.recording = input}};
     std::vector<FoundVideo> found;
     std::set<fs::path> visited;
-    search(input, visited, found);
+    search(input, nullptr, visited, found);
     if (found.empty()) found.push_back({.recording = input, .error = no_videos_in(input)});
     return found;
 }

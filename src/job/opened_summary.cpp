@@ -19,16 +19,16 @@ using output::Entry;
 using output::Json;
 
 Json read_document(const fs::path& file) {
-    const bool is_json = file.extension() == ".json";
-    try {
-        Json document = output::read_json(file);
-        std::ignore = output::summary_from_json(document, file);
-        return document;
-    } catch (const InputError&) {
-        std::error_code ignored;
-        if (is_json || !fs::is_regular_file(file, ignored) || !has_video_extension(file)) throw;
+    std::error_code ignored;
+    if (has_video_extension(file) && fs::is_regular_file(file, ignored)) {
         throw InputError(file.string() + ": is a video; name its summary.json or result folder");
     }
+    Json document = output::read_json(file);
+    std::ignore = output::summary_from_json(document, file);
+    for (const char* key : {"keyframes", "shots", "skim", "importance", "report"}) {
+        if (document.contains(key) && document[key].is_null()) document.erase(key);
+    }
+    return document;
 }
 
 /// The entries that each describe one file: the parts, or the source itself.

@@ -186,9 +186,9 @@ private:
 };
 
 /// Gives the edits a name, which a copy that is edited further carries along.
-void mark_revision(Json& document) {
-    document["revision"] = nullptr;
-    document["revision"] = digest(document.dump());
+std::string revision_of(Json document) {
+    for (const char* key : {"revision", "report"}) document.erase(key);
+    return digest(document.dump());
 }
 
 /// Absent if the summary changed while this run waited for its folder.
@@ -216,7 +216,7 @@ std::optional<Result> try_render(const fs::path& file, const RenderOptions& opti
     Json document = in_place ? opened.document() : opened.portable_document();
     const Summary met = Renderer(document, file, opened, *folder, options.run).stage_all();
     add_notes(document, output::to_json(met));
-    if (edited) mark_revision(document);
+    if (edited) document["revision"] = revision_of(document);
     const bool only_skim = document.contains("skim") && !document.contains("keyframes");
     if (has_report || !only_skim) stage_report(document, *folder);
     if (options.run.stop.stop_requested()) throw Cancelled();

@@ -222,7 +222,7 @@ Json to_json(const Summary& summary) {
 
 Summary summary_from_json(const Json& document, const std::string& name) {
     const Entry root(document, name);
-    root["schema"].require(root["schema"].json() == schema_version,
+    root["schema"].require(root["schema"].whole() == schema_version,
                            std::format("must be {} for this version of keyreel", schema_version));
     Summary summary{.source = read_source(root["source"])};
     if (root.has("method")) summary.method = root["method"].text();

@@ -149,6 +149,7 @@ def test_a_name_in_brackets_is_not_a_list(keyreel, clip, tmp_path):
         ("render a.json b.json", "b.json"),
         ("export a.json", "--format"),
         ("export a.json --format xml", "fcpxml"),
+        ("export a.json -f csv -o -", "name a path"),
         ("shots a.mp4 --fast", "keyreel shots --help"),
     ],
 )

@@ -92,6 +92,13 @@ def test_edits_are_rendered_and_survive(keyreel, folder, numbers):
     assert numbers(folder / "cut/a.mp4") == CLIP_FRAMES
     assert summary["me"] == [1]
     assert "cut/a.mp4" in (folder / "report.html").read_text()
+    assert "no videos" in keyreel("shots", "summaries", status=1).stderr
+
+    keyreel("render", folder)
+    assert read_summary(folder) == summary
+    save(folder, skim=None)
+    assert "skim" not in keyreel.summary("render", folder)
+    assert not (folder / "cut").exists()
 
 
 @pytest.mark.parametrize("changes", [{"skim": {"clips": CLIPS}}, {"note": "mine"}], ids=str)
