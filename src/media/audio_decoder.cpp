@@ -23,9 +23,10 @@ bool has_same_shape(const AVFrame& a, const AVFrame& b) {
 
 /// For channels that name no loudspeakers: deals them out to the outputs in turn.
 std::vector<double> even_mix(int inputs, int outputs) {
+    const int inputs_per_output = (inputs + outputs - 1) / outputs;
     std::vector<double> weights(inputs * outputs);
     for (int input = 0; input < inputs; ++input) {
-        weights[((input % outputs) * inputs) + input] = 1.0 / ((inputs + outputs - 1) / outputs);
+        weights[((input % outputs) * inputs) + input] = 1.0 / inputs_per_output;
     }
     return weights;
 }

@@ -49,12 +49,12 @@ void check_track(const Source& source, std::optional<int> track) {
 AudioPackets::AudioPackets(const Part& part, std::optional<int> track, std::stop_token stop)
     : part_(part), stop_(std::move(stop)) {
     if (part.source.audio_tracks == 0) return;
-    Demuxer& demuxer = demuxer_.emplace(part.input);
-    const AVStream* stream = pick_track(demuxer.audio_streams(), track);
+    demuxer_ = std::make_unique<Demuxer>(part.input);
+    const AVStream* stream = pick_track(demuxer_->audio_streams(), track);
     if (stream == nullptr) return;
     stream_ = stream->index;
     parameters_ = copy_of(*stream->codecpar);
-    demuxer.keep_only(stream_);
+    demuxer_->keep_only(stream_);
     find_epochs();
 }
 
@@ -171,7 +171,8 @@ void AudioPackets::seek_before(Flicks time, Flicks now) {
         moved = true;
         if (seek(gop) && peek() != nullptr && packet_->pts <= time) return;
     }
-    demuxer_.emplace(part_.input).keep_only(stream_);
+    demuxer_ = std::make_unique<Demuxer>(part_.input);
+    demuxer_->keep_only(stream_);
     holds_next_ = after_seek_ = false;
     offset_ = last_start_ = last_length_ = 0;
 }

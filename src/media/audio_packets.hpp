@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -63,7 +64,7 @@ private:
 
     const Part& part_;
     std::stop_token stop_;
-    std::optional<Demuxer> demuxer_;
+    std::unique_ptr<Demuxer> demuxer_;
     ParametersPtr parameters_;
     int stream_ = -1;
     std::vector<Epoch> epochs_;

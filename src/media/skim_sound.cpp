@@ -28,10 +28,12 @@ float fade_gain(std::int64_t distance, int rate) {
 std::optional<SoundFormat> choose_format(const Cut& cut, const std::stop_token& stop) {
     constexpr std::array rates{8000, 16'000, 22'050, 24'000, 32'000, 44'100, 48'000};
     SoundFormat most;
-    std::optional<AudioDecoder> decoder;
+    std::unique_ptr<AudioDecoder> decoder;
     const Part* open = nullptr;
     for (const Piece& piece : cut.pieces) {
-        if (std::exchange(open, piece.part) != piece.part) decoder.emplace(*open, cut.track, stop);
+        if (std::exchange(open, piece.part) != piece.part) {
+            decoder = std::make_unique<AudioDecoder>(*open, cut.track, stop);
+        }
         decoder->skip_to(piece.from);
         while (const FramePtr sound = decoder->next()) {
             most = {std::max(most.rate, std::min(sound->sample_rate, rates.back())),

@@ -199,9 +199,9 @@ def test_hdr_becomes_sdr_that_looks_like_the_still(keyreel, tmp_path, transfer):
 
 def test_lost_frames_are_covered_by_the_picture_before(keyreel, tmp_path, master):
     video = make(tmp_path / "lost.avi", "-i", master, "-t", 2, "-c:v", "png", "-c:a", "pcm_s16le")
-    pictures = video.read_bytes().split(b"\x89PNG")
-    pictures[11] = bytes(40) + pictures[11][40:]
-    video.write_bytes(b"\x89PNG".join(pictures))
+    pictures = video.read_bytes().split(b"IHDR")
+    pictures[11] = bytes(8) + pictures[11][8:]  # Its width and height.
+    video.write_bytes(b"IHDR".join(pictures))
     skim = render(keyreel, video, [(0.2, 1)], status=3)
     assert read_numbers(skim) == [9 if n == 10 else n for n in range(5, 25)]
 

@@ -67,7 +67,7 @@ TEST(GifWriter, ShowsGradientsWithoutBands) {
         }
     }
     const Image shown = write_and_play({gradient, gradient}, 1).pictures.at(0);
-    // The eye takes the mean of near pixels. Undithered, 16 steps a side would be 3 levels off.
+    // The eye takes the mean of near pixels. Undithered, steps of 16 levels are 4 levels off.
     double error = 0;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x + 4 <= side; ++x) {
