@@ -14,6 +14,9 @@ namespace {
 /// After this many tries, the footage is taken to have nothing cleaner.
 constexpr int most_retries = 3;
 
+/// Seconds of flawed frames that a clip may hold, as of a flash.
+constexpr double tolerated_flaw = 0.3;
+
 /// Seconds seen around a clip, so that an edge can get clear of a cut either way.
 constexpr double margin = 1;
 
@@ -31,7 +34,16 @@ std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips
                          costs.frame_at(costs.time(clip.end) + margin)};
         while (costs.opening(range.first) == ClipCosts::barred) ++range.first;
         while (costs.closing(range.end) == ClipCosts::barred) --range.end;
-        ranges.push_back(range);
+
+        // What was seen is left out, but for a margin to see across the seam.
+        for (const FrameRange old : footage.seen) {
+            const FrameRange inner{costs.frame_at(costs.time(old.first) + margin),
+                                   costs.frame_at(costs.time(old.end) - margin) - 1};
+            if (inner.empty() || inner.end <= range.first || inner.first >= range.end) continue;
+            if (range.first < old.first) ranges.push_back({range.first, inner.first + 1});
+            range.first = old.end < range.end ? inner.end : range.end;
+        }
+        if (!range.empty()) ranges.push_back(range);
     }
     return joined(std::move(ranges));
 }
@@ -56,14 +68,21 @@ void learn(Footage& footage, const std::vector<FrameRange>& ranges, const Scruti
 
 /// Drops the clips that others may better, and tells whether there were any. Breaking into the
 /// sound counts against a clip only if most do without.
-bool drop_spoilt(const ClipCosts& costs, Clips& clips) {
+bool drop_spoilt(const ClipCosts& costs, Clips& clips, int round) {
+    // Without joints, a clip with no stray edge can always be found: one from cut to cut.
+    const bool retries = round < most_retries;
+    const bool retries_strays = retries || !costs.footage().joints;
     const auto interrupts = [&](FrameRange clip) {
         const auto& at = costs.footage().interruption;
         return std::max(at(costs.time(clip.first)), at(costs.time(clip.end))) > 0.6F;
     };
     const bool has_pauses = 2 * std::ranges::count_if(clips, interrupts) <= std::ssize(clips) + 1;
     return std::erase_if(clips, [&](FrameRange clip) {
-               return !costs.is_clean(clip) || (has_pauses && interrupts(clip));
+               const bool strays =
+                   std::max(costs.opening(clip.first), costs.closing(clip.end)) >= ClipCosts::stray;
+               const bool is_marred =
+                   costs.flawed_seconds(clip) > tolerated_flaw || (has_pauses && interrupts(clip));
+               return (retries_strays && strays) || (retries && is_marred);
            }) > 0;
 }
 
@@ -84,8 +103,8 @@ Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise)
         learn(footage, unseen, scrutinise(unseen));
         costs.emplace(footage, budget);
         clips = fit_edges(*costs, clips, footage.seen);
-        const bool retries = round < most_retries && drop_spoilt(*costs, clips);
-        if (!retries && costs->meets_budget(costs->seconds(clips))) return clips;
+        const bool dropped = drop_spoilt(*costs, clips, round);
+        if (!dropped && costs->meets_budget(costs->seconds(clips))) return clips;
     }
 }
 

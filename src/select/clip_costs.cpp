@@ -112,13 +112,12 @@ std::size_t ClipCosts::second_of(std::int64_t frame) const {
            static_cast<std::size_t>(time(footage_.range.first));
 }
 
-bool ClipCosts::is_clean(FrameRange clip) const {
-    constexpr double moment = 0.3;
+double ClipCosts::flawed_seconds(FrameRange clip) const {
     double flawed = 0;
     for (std::int64_t frame = clip.first; frame < clip.end; ++frame) {
         if (flawed_[frame - footage_.range.first]) flawed += seconds({frame, frame + 1});
     }
-    return flawed < moment && opening(clip.first) < stray && closing(clip.end) < stray;
+    return flawed;
 }
 
 bool ClipCosts::meets_budget(double total) const {

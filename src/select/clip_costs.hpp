@@ -51,8 +51,7 @@ public:
         return mark(clip.end).worth_before - mark(clip.first).worth_before;
     }
 
-    /// Whether the clip has neither a stray edge nor more than a moment of flawed frames.
-    [[nodiscard]] bool is_clean(FrameRange clip) const;
+    [[nodiscard]] double flawed_seconds(FrameRange clip) const;
 
     /// Of all clips together lasting `total` seconds, and whether that meets the budget.
     [[nodiscard]] double length_cost(double total) const;

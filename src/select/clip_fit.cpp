@@ -143,6 +143,21 @@ Clips toggled(Clips clips, FrameRange piece) {
     return joined(std::move(clips));
 }
 
+/// A few hundred from all over the footage, and the edges of `clips`.
+std::vector<std::int64_t> starts_to_try(const ClipCosts& costs, const Clips& clips) {
+    constexpr std::size_t most = 400;
+    const std::vector<std::int64_t> all = costs.starts();
+    std::vector<std::int64_t> starts;
+    for (std::size_t i = 0; i < all.size(); i += 1 + (all.size() / most)) starts.push_back(all[i]);
+    for (const auto [first, end] : clips) {
+        starts.push_back(first);
+        const bool can_grow =
+            end < costs.footage().range.end && costs.opening(end) != ClipCosts::barred;
+        if (can_grow) starts.push_back(end);
+    }
+    return starts;
+}
+
 /// What a trade may start from: `clips`, and the same with one dropped. Then each of those with a
 /// long piece that cannot be cut put in or left out.
 std::vector<Clips> bases_of(const ClipCosts& costs, std::span<const std::int64_t> starts,
@@ -203,13 +218,7 @@ Clips trade_clips(const ClipCosts& costs, Clips clips) {
         return costs.length_cost(costs.seconds(some));
     };
     while (clips.empty() || !costs.meets_budget(costs.seconds(clips))) {
-        std::vector<std::int64_t> starts = costs.starts();
-        for (const auto [first, end] : clips) {
-            starts.push_back(first);
-            if (end < costs.footage().range.end && costs.opening(end) != ClipCosts::barred)
-                starts.push_back(end);
-        }
-
+        const std::vector<std::int64_t> starts = starts_to_try(costs, clips);
         Choice best{clips};
         for (Clips& kept : bases_of(costs, starts, clips)) {
             Choice choice = complete(costs, starts, std::move(kept));
