@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "features/statistics.hpp"
 #include "media/video.hpp"
@@ -16,16 +17,20 @@ constexpr double within_gop = 0.45;
 /// In a GOP shorter than this many seconds, the key frame tells enough.
 constexpr double brief_gop = 2.1;
 
-/// Whether the longer GOPs all spend bits at one rate, as rate control or noise makes them.
+/// Whether the longer GOPs spend bits at one rate throughout, as rate control or noise makes them.
 bool sizes_are_flat(const VideoIndex& index, std::span<const Gop> gops) {
+    constexpr double block_seconds = 2;
     std::vector<float> rates;
     for (const Gop& gop : gops) {
-        const double seconds = index.time(gop.frames).seconds();
-        double bytes = 1;
-        for (std::int64_t frame = gop.frames.first + 1; frame < gop.frames.end; ++frame) {
-            bytes += index.packet_of(frame).payload;
+        // From the end, to leave out what rate control saves just after the key picture.
+        FrameRange block{gop.frames.end, gop.frames.end};
+        for (double bytes = 1; --block.first > gop.frames.first;) {
+            bytes += index.packet_of(block.first).payload;
+            const double seconds = index.time(block).seconds();
+            if (seconds < block_seconds) continue;
+            rates.push_back(static_cast<float>(std::log(std::exchange(bytes, 1) / seconds)));
+            block.end = block.first;
         }
-        if (seconds > brief_gop) rates.push_back(static_cast<float>(std::log(bytes / seconds)));
     }
     return !rates.empty() && features::moments_of(rates).deviation < 0.15F;
 }

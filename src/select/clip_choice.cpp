@@ -66,22 +66,22 @@ void learn(Footage& footage, const std::vector<FrameRange>& ranges, const Scruti
     for (FrameRange& range : seen) ++range.end;
 }
 
-/// Drops the clips that others may better, and tells whether there were any. Breaking into the
-/// sound counts against a clip only if most do without.
-bool drop_spoilt(const ClipCosts& costs, Clips& clips, int round) {
+bool interrupts(const Footage& footage, FrameRange clip) {
+    constexpr float rude = 0.6F;
+    return footage.interruption(footage.index.seconds(clip.first)) > rude ||
+           footage.interruption(footage.index.seconds(clip.end)) > rude;
+}
+
+/// Drops the clips that others may better, and tells whether there were any.
+bool drop_spoilt(const ClipCosts& costs, Clips& clips, int round, bool has_pauses) {
     // Without joints, a clip with no stray edge can always be found: one from cut to cut.
     const bool retries = round < most_retries;
     const bool retries_strays = retries || !costs.footage().joints;
-    const auto interrupts = [&](FrameRange clip) {
-        const auto& at = costs.footage().interruption;
-        return std::max(at(costs.time(clip.first)), at(costs.time(clip.end))) > 0.6F;
-    };
-    const bool has_pauses = 2 * std::ranges::count_if(clips, interrupts) <= std::ssize(clips) + 1;
     return std::erase_if(clips, [&](FrameRange clip) {
                const bool strays =
                    std::max(costs.opening(clip.first), costs.closing(clip.end)) >= ClipCosts::stray;
-               const bool is_marred =
-                   costs.flawed_seconds(clip) > tolerated_flaw || (has_pauses && interrupts(clip));
+               const bool is_marred = costs.flawed_seconds(clip) > tolerated_flaw ||
+                                      (has_pauses && interrupts(costs.footage(), clip));
                return (retries_strays && strays) || (retries && is_marred);
            }) > 0;
 }
@@ -100,10 +100,13 @@ Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise)
         const std::vector<FrameRange> unseen = ranges_to_see(*costs, clips);
         if (unseen.empty()) return clips;
 
+        const auto in_pauses = std::ranges::count_if(
+            clips, [&](FrameRange clip) { return !interrupts(footage, clip); });
+        const bool has_pauses = 2 * in_pauses > std::ssize(clips);
         learn(footage, unseen, scrutinise(unseen));
         costs.emplace(footage, budget);
         clips = fit_edges(*costs, clips, footage.seen);
-        const bool dropped = drop_spoilt(*costs, clips, round);
+        const bool dropped = drop_spoilt(*costs, clips, round, has_pauses);
         if (!dropped && costs->meets_budget(costs->seconds(clips))) return clips;
     }
 }

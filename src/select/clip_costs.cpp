@@ -6,7 +6,6 @@
 namespace keyreel::select {
 namespace {
 
-constexpr float cost_of_interruption = 3;
 constexpr float cost_of_flawed_edge = 2;
 constexpr double worth_of_flawed_second = -2;
 
@@ -33,7 +32,7 @@ ClipCosts::ClipCosts(const Footage& footage, Budget budget)
     const auto [first, end] = footage.range;
     for (std::int64_t frame = first; frame <= end; ++frame) {
         Mark& here = marks_[frame - first];
-        here.opening = here.closing = cost_of_interruption * footage.interruption(time(frame));
+        here.opening = here.closing = interruption * footage.interruption(time(frame));
     }
     add_worth();
     add_cuts();

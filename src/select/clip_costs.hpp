@@ -14,6 +14,9 @@ namespace keyreel::select {
 /// second of the highest importance. It reflects what was known of the footage when it was made.
 class ClipCosts {
 public:
+    /// Of an edge that breaks into the sound at its loudest.
+    static constexpr float interruption = 3;
+
     /// Of an edge that leaves a glimpse of another shot in the clip.
     static constexpr float stray = 100;
 

@@ -46,7 +46,11 @@ public:
         const auto enter = [&](std::int64_t start) {
             if (const auto offer = offer_from(start)) leaders.emplace(offer->gain, start);
         };
-        for (const std::int64_t start : costs_.starts()) enter(start);
+        const std::vector<std::int64_t> starts = costs_.starts();
+        for (const std::int64_t start : starts)
+            usual_edge_ += std::min(costs_.opening(start), ClipCosts::interruption) /
+                           static_cast<double>(starts.size());
+        for (const std::int64_t start : starts) enter(start);
         for (const auto& [first, frames] : taken_) enter(frames.end);
 
         while (!leaders.empty() && left_ > costs_.shortest() / 4) {
@@ -99,8 +103,11 @@ private:
         if (room.follows_clip)
             gap = std::min(gap, costs_.seconds({room.frames.first, frames.first}));
         if (room.precedes_clip) gap = std::min(gap, costs_.seconds({frames.end, room.frames.end}));
-        const double edges = (extends_previous ? 0 : costs_.opening(frames.first)) +
-                             (extends_next ? 0 : costs_.closing(frames.end));
+        // Growing a clip saves an edge. Where all edges are costly, that must not bunch the clips.
+        double edges = (extends_previous ? usual_edge_ : costs_.opening(frames.first)) +
+                       (extends_next ? usual_edge_ : costs_.closing(frames.end));
+        // One quiet edge alone says little, or music would push all clips to where it fades.
+        if (edges < ClipCosts::stray) edges = std::min<double>(edges, ClipCosts::interruption);
         return Offer{frames, (costs_.worth(frames) / length) + (weight_of_spread * gap / spacing_) +
                                  (weight_of_variety * variety(frames, next)) -
                                  (weight_of_edges * edges)};
@@ -152,10 +159,11 @@ private:
 
     const ClipCosts& costs_;
     FrameRange range_;
-    double left_;          ///< Seconds of the budget.
-    double usual_length_;  ///< A longer skim has longer clips as well as more.
-    double spacing_;       ///< Between clips that are spread evenly.
-    Taken taken_;          ///< By first frame.
+    double left_;            ///< Seconds of the budget.
+    double usual_length_;    ///< A longer skim has longer clips as well as more.
+    double spacing_;         ///< Between clips that are spread evenly.
+    double usual_edge_ = 0;  ///< The mean cost of starting a clip.
+    Taken taken_;            ///< By first frame.
 };
 
 }  // namespace

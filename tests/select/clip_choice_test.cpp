@@ -178,6 +178,15 @@ TEST(ClipChoice, SpreadsOverAnEvenTake) {
     EXPECT_GT(film.index.seconds(previous_end), 470);
 }
 
+TEST(ClipChoice, SpreadsUnderSoundWithNoPause) {
+    Film film(70);
+    Footage footage = film.footage();
+    footage.interruption = [](double) { return 1.0F; };
+    const Clips clips = film.choose(footage, 10);
+    EXPECT_GE(clips.size(), 3U);
+    EXPECT_GT(film.index.time({clips.front().first, clips.back().end}).seconds(), 45);
+}
+
 TEST(ClipChoice, TakesWhatMattersBeforeItSpreads) {
     Film film(200);
     std::ranges::fill(film.importance, 0.2);
