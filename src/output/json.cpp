@@ -31,6 +31,13 @@ std::string as_utf8(std::string bytes, const std::string& name) {
     return {text.get(), size};
 }
 
+/// Past the end of `text` if there is none.
+std::size_t closing_quote(std::string_view text, std::size_t opening) {
+    std::size_t at = opening + 1;
+    while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+    return at;
+}
+
 /// Does what the parser does not. Refuses deep nesting, since copying and printing a document
 /// recurse, and a key given twice, of which one would be lost. Blanks a comma that ends a list.
 void screen(std::string& text, const std::string& name) {
@@ -43,7 +50,7 @@ void screen(std::string& text, const std::string& name) {
         const std::size_t before = std::exchange(token, at);
         const char letter = text[at];
         if (letter == '"') {
-            for (++at; at < text.size() && text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
+            at = closing_quote(text, at);
         } else if (letter == '[' || letter == '{') {
             keys.emplace_back();
         } else if (keys.empty()) {
