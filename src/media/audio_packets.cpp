@@ -31,12 +31,6 @@ const AVStream* pick_track(const std::vector<AVStream*>& streams, std::optional<
 
 }  // namespace
 
-ParametersPtr copy_of(const AVCodecParameters& parameters) {
-    ParametersPtr copy(allocated(avcodec_parameters_alloc()));
-    require_memory(avcodec_parameters_copy(copy.get(), &parameters));
-    return copy;
-}
-
 void check_track(const Source& source, std::optional<int> track) {
     if (!track || (*track >= 1 && *track <= source.audio_tracks)) return;
     throw OptionError(std::format("{}: there is no audio track {}; it has {}", source.path, *track,

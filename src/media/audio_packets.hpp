@@ -23,8 +23,6 @@ inline constexpr AVRational flick{1, flicks_per_second};
     return av_rescale_q(time.ticks, {time.base.num, time.base.den}, flick);
 }
 
-[[nodiscard]] ParametersPtr copy_of(const AVCodecParameters& parameters);
-
 /// Throws OptionError unless some part of `source` has that track.
 void check_track(const Source& source, std::optional<int> track);
 

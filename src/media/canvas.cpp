@@ -23,13 +23,6 @@ constexpr AVPixelFormat pixel_format = AV_PIX_FMT_YUV420P;
 
 int even(int side) { return std::max(side & ~1, 2); }
 
-/// HDR, or a gamut wider than sRGB's.
-bool exceeds_srgb(const AVFrame& frame) {
-    constexpr std::array wide{AVCOL_PRI_BT2020, AVCOL_PRI_SMPTE431, AVCOL_PRI_SMPTE432};
-    return frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67 ||
-           std::ranges::find(wide, frame.color_primaries) != wide.end();
-}
-
 bool is_rgb(const AVFrame& frame) {
     const auto flags = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format))->flags;
     return (flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;

@@ -44,6 +44,12 @@ CodecPtr make_codec(const AVCodec* codec, const AVCodecParameters& parameters) {
     return context;
 }
 
+ParametersPtr copy_of(const AVCodecParameters& parameters) {
+    ParametersPtr copy(allocated(avcodec_parameters_alloc()));
+    require_memory(avcodec_parameters_copy(copy.get(), &parameters));
+    return copy;
+}
+
 std::string error_text(int status) {
     std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
     av_strerror(status, text.data(), text.size());

@@ -62,6 +62,8 @@ inline void require_memory(int status) {
 /// A codec context, not yet opened, for a stream with these parameters.
 [[nodiscard]] CodecPtr make_codec(const AVCodec* codec, const AVCodecParameters& parameters);
 
+[[nodiscard]] ParametersPtr copy_of(const AVCodecParameters& parameters);
+
 /// FFmpeg's words for a negative status.
 [[nodiscard]] std::string error_text(int status);
 

@@ -16,8 +16,7 @@ namespace {
 
 ParametersPtr stream_parameters(const Demuxer& demuxer, const Input& input) {
     const AVStream& stream = demuxer.video();
-    ParametersPtr parameters(allocated(avcodec_parameters_alloc()));
-    require_memory(avcodec_parameters_copy(parameters.get(), stream.codecpar));
+    ParametersPtr parameters = copy_of(*stream.codecpar);
     parameters->sample_aspect_ratio = stream.sample_aspect_ratio;
     if (avcodec_find_decoder(parameters->codec_id) == nullptr) {
         const bool known = parameters->codec_id != AV_CODEC_ID_NONE;

@@ -82,10 +82,13 @@ void compress_highlights(Rgb& light) {
 
 }  // namespace
 
+bool exceeds_srgb(const AVFrame& frame) { return is_hdr(frame) || &gamut_of(frame) != &unchanged; }
+
 FramePtr to_srgb(const AVFrame& source, Size size) {
+    if (!exceeds_srgb(source)) return convert(source, size, AV_PIX_FMT_RGB24, SWS_BICUBIC);
+
     const Matrix& gamut = gamut_of(source);
     const bool hdr = is_hdr(source);
-    if (!hdr && &gamut == &unchanged) return convert(source, size, AV_PIX_FMT_RGB24, SWS_BICUBIC);
 
     static const std::vector<std::uint8_t> code_of = code_table();
     const std::vector<float> light_of = light_table(source);

@@ -1,40 +1,16 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
-#include <utility>
 
 #include "keyreel/analysis.hpp"
 #include "media/deinterlace.hpp"
 #include "media/ffmpeg.hpp"
 #include "media/frame.hpp"
+#include "media/orientation.hpp"
 #include "media/srgb.hpp"
 
 namespace keyreel::media {
 namespace {
-
-/// How a coded picture is turned to be shown: swap the axes first, then flip.
-struct Orientation {
-    bool swap_axes = false;
-    bool flip_x = false;
-    bool flip_y = false;
-
-    [[nodiscard]] Size turn(Size size) const {
-        return swap_axes ? Size{size.height, size.width} : size;
-    }
-};
-
-/// The display matrix, to the nearest quarter turn.
-Orientation orientation_of(const AVFrame& frame) {
-    const AVFrameSideData* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    std::array<std::int32_t, 9> m{};
-    if (data == nullptr || data->size < sizeof m) return {};
-    std::memcpy(m.data(), data->data, sizeof m);
-    // It takes (x, y) to (m0 x + m3 y, m1 x + m4 y).
-    if (std::llabs(m[1]) > std::llabs(m[0])) return {true, m[3] < 0, m[1] < 0};
-    return {false, m[0] < 0, m[4] < 0};
-}
 
 int to_side(double pixels) {
     return static_cast<int>(std::lround(std::clamp<double>(pixels, 1, max_picture_side)));
@@ -42,11 +18,7 @@ int to_side(double pixels) {
 
 Image orient(const AVFrame& rgb, Orientation orientation) {
     const Size size = orientation.turn({rgb.width, rgb.height});
-    std::ptrdiff_t step_x = orientation.swap_axes ? rgb.linesize[0] : Image::channels;
-    std::ptrdiff_t step_y = orientation.swap_axes ? Image::channels : rgb.linesize[0];
-    const std::uint8_t* corner = rgb.data[0];
-    if (orientation.flip_x) corner += std::exchange(step_x, -step_x) * (size.width - 1);
-    if (orientation.flip_y) corner += std::exchange(step_y, -step_y) * (size.height - 1);
+    const auto [corner, step_x, step_y] = orientation.walk(rgb, 0, Image::channels, size);
 
     Image image(size.width, size.height);
     for (int y = 0; y < size.height; ++y) {
