@@ -33,7 +33,7 @@ struct Gop {
     FrameRange frames;        ///< Never empty.
     std::int64_t offset = 0;  ///< Of the key packet in the file; negative if unknown.
     std::int64_t stamp = 0;   ///< The key packet's timestamp as the container gives it.
-    bool closed = false;      ///< No packet after the key shows an earlier frame than `frames`.
+    bool closed = false;      ///< The codec says that nothing in it refers to an earlier GOP.
     bool starts_file = false;
 };
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <span>
 
-#include "media/packet_inspector.hpp"
 #include "media/packet_reader.hpp"
 #include "media/part.hpp"
 #include "media/skim_writer.hpp"
@@ -17,13 +16,15 @@ std::int64_t end_before(const VideoIndex& index, const Gop& gop, std::int32_t pa
 }
 
 /// The first packet that an edit list hides behind the last frame, or else the number of packets.
-std::int32_t first_hidden_at_end(const VideoIndex& index, PacketReader& reader) {
+std::int32_t first_hidden_at_end(const Part& part) {
+    const VideoIndex& index = part.index;
     const Gop& last = index.gops.back();
     const auto count = static_cast<std::int32_t>(index.packets.size());
     const auto shows_nothing = [](const PacketInfo& info) { return info.frame < 0; };
     if (std::ranges::none_of(std::span(index.packets).subspan(last.packet), shows_nothing)) {
         return count;
     }
+    PacketReader reader(part.input, index);
     for (reader.go_to(last); reader.position() < count;) {
         const AVPacket& packet = reader.next();
         if ((packet.flags & AV_PKT_FLAG_DISCARD) != 0 && packet.pts > index.start_stamp) {
@@ -34,22 +35,19 @@ std::int32_t first_hidden_at_end(const VideoIndex& index, PacketReader& reader) 
 }
 
 /// Whether `gop` decodes as it should after any other.
-bool can_follow_others(const Part& part, const Gop& gop, PacketReader& reader) {
+bool can_follow_others(const Part& part, const Gop& gop) {
     if (part.index.packets[gop.packet].frame == PacketInfo::no_frame) return false;
-    if (part.parameters->codec_id != AV_CODEC_ID_H264) return true;
     // Only an IDR picture restarts the counters by which H.264 finds its references.
-    reader.go_to(gop);
-    return PacketInspector(*part.parameters).inspect(reader.next()).closed;
+    return gop.closed || part.parameters->codec_id != AV_CODEC_ID_H264;
 }
 
 void add_cuts(const Part& part, CopyCuts& cuts) {
     const VideoIndex& index = part.index;
-    PacketReader reader(part.input, index);
     for (const Gop& gop : index.gops) {
         const std::int64_t start = part.first_frame + gop.frames.first;
-        if (start == 0 || can_follow_others(part, gop, reader)) cuts.starts.push_back(start);
+        if (start == 0 || can_follow_others(part, gop)) cuts.starts.push_back(start);
         const std::int32_t next =
-            &gop == &index.gops.back() ? first_hidden_at_end(index, reader) : (&gop + 1)->packet;
+            &gop == &index.gops.back() ? first_hidden_at_end(part) : (&gop + 1)->packet;
         const std::int64_t end = end_before(index, gop, next);
         if (end > gop.frames.first) cuts.ends.push_back(part.first_frame + end);
     }

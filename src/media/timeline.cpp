@@ -144,13 +144,12 @@ std::vector<std::int64_t> number_frames(Records records, std::size_t start,
 
         const auto frame = static_cast<std::int32_t>(index.frame_packet.size());
         if (index.gops.empty() || index.gops.back().packet != key) {
-            // Had anything come after this key and shown before it, it would be the last frame.
-            const bool closed = index.frame_packet.empty() || index.frame_packet.back() < key;
+            const PacketRecord& record = records[key];
             index.gops.push_back({key,
                                   {frame, frame},
-                                  records[key].offset,
-                                  records[key].stamp(),
-                                  closed,
+                                  record.offset,
+                                  record.stamp(),
+                                  record.closed,
                                   index.gops.empty()});
         }
         index.gops.back().frames.end = frame + 1;
