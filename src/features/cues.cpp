@@ -107,7 +107,7 @@ void CueMeter::spread_change(std::int64_t frame, float change) {
 void CueMeter::fill_unseen_seconds() {
     const auto is_seen = [](const Second& second) { return second.blank.count > 0; };
     const auto first_seen = std::ranges::find_if(seconds_, is_seen);
-    if (first_seen == seconds_.end()) return;
+    if (!last_) return;
     spread_change(range_.end - 1, last_->change);
     std::size_t latest = first_seen - seconds_.begin();
     for (std::size_t row = 0; row < seconds_.size(); ++row) {

@@ -129,7 +129,10 @@ SkimMaker::SkimMaker(media::Video& video, const SkimOptions& options, const std:
       pass_on_stop_(stop, [this] { stop_listening_.request_stop(); }),
       loudness_(std::async(std::launch::async, [this] {
           return media::measure_loudness(video_, options_.audio_track, stop_listening_.get_token());
-      })) {}
+      })) {
+    // The error for a track that isn't there must not wait for a pass over the video.
+    if (options.audio_track > video.source().audio_tracks) loudness_.get();
+}
 
 SkimMaker::~SkimMaker() { stop_listening_.request_stop(); }
 

@@ -44,6 +44,33 @@ float faint_key_payload(const VideoIndex& index, std::span<const Gop> gops) {
     return 0.1F * features::median_of(payloads);
 }
 
+/// Collects samples, and counts what has to be decoded for them.
+struct Sampler {
+    const VideoIndex& index;
+    std::vector<std::int32_t> samples;
+    std::int64_t to_decode = 0;
+
+    /// Takes `frame` if the last sample is `seconds` old.
+    bool offer(std::int64_t frame, double seconds) {
+        if (!samples.empty() && index.time({samples.back(), frame}).seconds() < seconds)
+            return false;
+        samples.push_back(static_cast<std::int32_t>(frame));
+        return true;
+    }
+
+    void sample_key(std::int64_t frame) { to_decode += offer(frame, between_keys) ? 1 : 0; }
+
+    /// Samples, up to the time `until`, those of a GOP's `frames` that have to be decoded anyway.
+    void sample_gop(FrameRange frames, double until) {
+        for (auto frame = frames.first; frame < frames.end && index.seconds(frame) <= until;
+             ++frame) {
+            if (index.packet_of(frame).disposable) continue;
+            offer(frame, within_gop);
+            ++to_decode;
+        }
+    }
+};
+
 }  // namespace
 
 std::vector<std::int32_t> plan_samples(const VideoIndex& index, FrameRange range) {
@@ -52,28 +79,20 @@ std::vector<std::int32_t> plan_samples(const VideoIndex& index, FrameRange range
     const float faint = faint_key_payload(index, gops);
     const double longest_unseen = std::clamp(index.time(range).seconds() / 6, brief_gop, 30.0);
 
-    std::vector<std::int32_t> samples;
-    std::int64_t to_decode = 0;
+    Sampler sampler{index};
     for (const Gop& gop : gops) {
         const FrameRange frames{std::max(gop.frames.first, range.first),
                                 std::min(gop.frames.end, range.end)};
+        sampler.sample_key(frames.first);
         const bool key_tells =
             !flat && static_cast<float>(index.packets[gop.packet].payload) >= faint;
-        const double unseen = key_tells ? longest_unseen : brief_gop;
-        const bool is_long = index.time(frames).seconds() > unseen;
-        const double last_look = index.seconds(frames.end) - (key_tells ? unseen : 0);
-        for (std::int64_t frame = frames.first; frame < frames.end; ++frame) {
-            const bool is_first = frame == frames.first;
-            if (!is_first && (!is_long || index.seconds(frame) > last_look)) break;
-            if (!is_first && index.packet_of(frame).disposable) continue;
-            const bool is_due = samples.empty() || index.time({samples.back(), frame}).seconds() >=
-                                                       (is_long ? within_gop : between_keys);
-            if (is_due) samples.push_back(static_cast<std::int32_t>(frame));
-            if (is_due || is_long) ++to_decode;
+        if (index.time(frames).seconds() > brief_gop) {
+            sampler.sample_gop({frames.first + 1, frames.end},
+                               index.seconds(frames.end) - (key_tells ? longest_unseen : 0));
         }
     }
     // Where GOPs are that long, the second look would decode as much again.
-    return to_decode * 2 > range.size() ? media::every_frame(range) : samples;
+    return sampler.to_decode * 2 > range.size() ? media::every_frame(range) : sampler.samples;
 }
 
 }  // namespace keyreel::methods

@@ -89,13 +89,13 @@ bool drop_spoilt(const ClipCosts& costs, Clips& clips, int round, bool has_pause
 }  // namespace
 
 Clips choose_clips(Footage footage, Budget budget, const Scrutinise& scrutinise) {
-    const std::vector<FrameRange> whole{footage.range};
-    if (footage.index.time(footage.range).seconds() <= budget.seconds + 1e-6) return whole;
+    if (footage.index.time(footage.range).seconds() <= budget.seconds + 1e-6)
+        return {footage.range};
 
     Clips clips;
     std::optional<ClipCosts> costs(std::in_place, footage, budget);
     for (int round = 0;; ++round) {
-        clips = fit_edges(*costs, plan_clips(*costs, clips), whole);
+        clips = fit_edges(*costs, plan_clips(*costs, clips), std::span(&footage.range, 1));
         clips = trade_clips(*costs, std::move(clips));
         const std::vector<FrameRange> unseen = ranges_to_see(*costs, clips);
         if (unseen.empty()) return clips;

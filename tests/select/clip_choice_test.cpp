@@ -87,6 +87,12 @@ public:
         }
     }
 
+    Film film_of_long_shots(double seconds) {
+        Film film(seconds);
+        edit(film, 100, 300);
+        return film;
+    }
+
     /// From half a second to all of the video, with as many short budgets as long ones.
     double budget(double whole) {
         return from(0, 1) == 0 ? between(0.5, std::min(whole, 8.0)) : between(0.5, whole);
@@ -214,8 +220,7 @@ TEST(ClipChoice, ShunsFlawsThatOnlyShowOnALook) {
     for (unsigned seed = 0; seed < 30; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
-        Film film(120);
-        dice.edit(film, 100, 300);
+        Film film = dice.film_of_long_shots(120);
         for (std::int64_t first = dice.from(0, 400); first < 2900; first += dice.from(400, 800)) {
             film.truth.flaws.push_back({first, first + dice.from(15, 75)});
         }
@@ -233,8 +238,7 @@ TEST(ClipChoice, CutsInPauses) {
     for (unsigned seed = 0; seed < 30; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
-        Film film(120);
-        dice.edit(film, 100, 300);
+        Film film = dice.film_of_long_shots(120);
         std::vector<double> pauses{0};
         while (pauses.back() < 120) pauses.push_back(pauses.back() + dice.between(1, 3));
         Footage footage = film.footage();
