@@ -12,8 +12,6 @@
 namespace keyreel::features {
 namespace {
 
-using select::Appearance;
-
 /// Pictures closer in time than this add nothing, and would hide slow motion.
 constexpr double least_sample_gap = 0.3;
 
@@ -78,7 +76,7 @@ std::size_t CueMeter::row_of(std::int64_t frame) const {
 
 void CueMeter::see(std::int64_t frame, const Thumbnail& picture, float sharpness) {
     if (last_ && index_.time({last_->frame, frame}).seconds() < least_sample_gap) return;
-    const float change = last_ ? select::changed_share(last_->picture, picture) : 0;
+    const float change = last_ ? changed_share(last_->picture, picture) : 0;
     spread_change(frame, change);
     last_ = Sample{frame, picture, change};
 
@@ -148,9 +146,8 @@ Cues CueMeter::finish(const Sound& sound) && {
     };
 
     // Both kinds of motion span orders of magnitude.
-    add("motion", [&](auto row) {
-        return std::log(seconds_[row].change.value() + select::least_object_share);
-    });
+    add("motion",
+        [&](auto row) { return std::log(seconds_[row].change.value() + least_object_share); });
     add("coded_motion", [&](auto row) { return std::log(bytes_[row]); });
     add("novelty", [&](auto row) { return novelty_of(looks_, row); });
     add("recurrence", [&](auto row) { return recurrence_of(looks_[row], looks_); });

@@ -5,18 +5,18 @@
 #include <optional>
 #include <vector>
 
+#include "core/appearance.hpp"
 #include "core/feature_table.hpp"
 #include "core/thumbnail.hpp"
 #include "core/video_index.hpp"
 #include "features/sound.hpp"
-#include "select/appearance.hpp"
 
 namespace keyreel::features {
 
 /// What the default method knows of each second. docs/skim.md defines the columns.
 struct Cues {
     FeatureTable table;  ///< A row for each whole second of the source that the range touches.
-    std::vector<select::Appearance> looks;  ///< One for each row.
+    std::vector<Appearance> looks;  ///< One for each row.
 };
 
 /// Measures cues from as many or as few pictures as it is shown. A second without a picture of
@@ -64,7 +64,7 @@ private:
     FrameRange range_;
     double first_second_;
     std::vector<Second> seconds_;
-    std::vector<select::Appearance> looks_;
+    std::vector<Appearance> looks_;
     std::vector<float> bytes_;
     std::optional<Sample> last_;
 };

@@ -60,7 +60,8 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
         on_still = std::bind_front(&Pictures::add, &pictures.emplace(recording, job.format, work));
     }
     media::Video video(recording, job.run);
-    Summary summary = methods::analyse(video, job.sections, job.run, on_still);
+    auto [summary, keyframe_warnings, skim_warnings] =
+        methods::analyse(video, job.sections, job.run, on_still);
     summary.source.path = source.address.parts.front();
     for (std::size_t number = 0; SourcePart& part : summary.source.parts) {
         part.path = source.address.parts[number++];
@@ -68,21 +69,15 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
 
     std::vector<std::string> pages;
     if (pictures) pages = pictures->stage(summary, folder, job.run);
-    // A warning must go when its section is replaced. The analysis lists those on damage, then
-    // the one on too few key frames, then the skim's.
+    // Each section keeps its own warnings, so that they go when it is replaced.
     std::map<std::string, Summary> notes;
     notes["keyframes"] = notes["shots"] = video.summary();
-    auto others = std::span(summary.warnings).subspan(summary.lost.size());
-    const int asked = job.sections.keyframes.value_or(KeyframeOptions{}).count.value_or(0);
-    if (summary.keyframes && std::ssize(*summary.keyframes) < asked) {
-        notes["keyframes"].warnings.push_back(others.front());
-        others = others.subspan(1);
-    }
+    std::ranges::move(keyframe_warnings, std::back_inserter(notes["keyframes"].warnings));
     if (summary.skim) {
-        const auto warnings = stage_skim(video, *summary.skim, folder, job.run);
-        auto& all = (notes["skim"] = video.summary()).warnings;  // Cutting can meet more damage.
-        all.insert(all.end(), others.begin(), others.end());
-        all.insert(all.end(), warnings.begin(), warnings.end());
+        std::ranges::move(stage_skim(video, *summary.skim, folder, job.run),
+                          std::back_inserter(skim_warnings));
+        notes["skim"] = video.summary();  // Cutting can meet more damage.
+        std::ranges::move(skim_warnings, std::back_inserter(notes["skim"].warnings));
     }
 
     Json fresh = output::to_json(summary);

@@ -1,6 +1,8 @@
 #include "methods/analysis.hpp"
 
+#include <algorithm>
 #include <format>
+#include <iterator>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -66,8 +68,8 @@ void check_sections(const Sections& sections) {
     if (sections.skim) check(*sections.skim);
 }
 
-Summary analyse(media::Video& video, const Sections& sections, const RunOptions& run,
-                const StillCallback& on_still) {
+Analysis analyse(media::Video& video, const Sections& sections, const RunOptions& run,
+                 const StillCallback& on_still) {
     check_sections(sections);
     const VideoIndex& index = video.index();
     const FrameRange selection = video.selection();
@@ -94,11 +96,12 @@ Summary analyse(media::Video& video, const Sections& sections, const RunOptions&
     if (detector && skim_maker) skim_maker->know_shots(boundaries, *detector);
     auto skim = skim_maker ? std::optional(skim_maker->finish()) : std::nullopt;
 
-    Summary summary = video.summary();
+    Analysis analysis{.summary = video.summary()};
+    Summary& summary = analysis.summary;
     if (sections.shots) summary.shots = tile(index, selection, boundaries);
     const int asked = sections.keyframes.value_or(KeyframeOptions{}).count.value_or(0);
     if (keyframes && std::ssize(*keyframes) < asked) {
-        summary.warnings.push_back(std::format(
+        analysis.keyframe_warnings.push_back(std::format(
             "asked for {} key frames, but its {} frames hold only {} different clear pictures",
             asked, selection.size(), keyframes->size()));
     }
@@ -106,9 +109,9 @@ Summary analyse(media::Video& video, const Sections& sections, const RunOptions&
     if (skim) {
         summary.importance = std::move(skim->importance);
         summary.skim = std::move(skim->skim);
-        if (skim->warning) summary.warnings.push_back(*skim->warning);
+        if (skim->warning) analysis.skim_warnings.push_back(*skim->warning);
     }
-    return summary;
+    return analysis;
 }
 
 }  // namespace methods
@@ -117,7 +120,11 @@ Summary analyse(const Recording& recording, const Sections& sections, const RunO
                 const StillCallback& on_still) {
     methods::check_sections(sections);
     media::Video video(recording, run);
-    return methods::analyse(video, sections, run, on_still);
+    auto [summary, keyframe_warnings, skim_warnings] =
+        methods::analyse(video, sections, run, on_still);
+    std::ranges::move(keyframe_warnings, std::back_inserter(summary.warnings));
+    std::ranges::move(skim_warnings, std::back_inserter(summary.warnings));
+    return summary;
 }
 
 Summary find_keyframes(const Recording& recording, const KeyframeOptions& options,

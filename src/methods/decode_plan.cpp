@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "core/appearance.hpp"
 #include "methods/size_evidence.hpp"
-#include "select/appearance.hpp"
 
 namespace keyreel::methods {
 namespace {
@@ -37,7 +37,7 @@ std::vector<Interval> probe(media::Video& video, std::span<const Gop> gops) {
     video.scan_thumbnails("surveying", frames, [&](std::int64_t frame, const Thumbnail& picture) {
         if (!intervals.empty()) {
             intervals.back().frames.end = frame;
-            intervals.back().change = select::changed_share(previous, picture);
+            intervals.back().change = changed_share(previous, picture);
         }
         intervals.push_back({.frames = {frame, gops.back().frames.end}});
         previous = picture;

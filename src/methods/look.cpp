@@ -17,7 +17,7 @@ public:
 
     void add(const select::View& view, media::Frame frame) {
         const float step =
-            views_.empty() ? 0 : select::changed_share(views_.back().thumbnail, view.thumbnail);
+            views_.empty() ? 0 : changed_share(views_.back().thumbnail, view.thumbnail);
         if (!views_.empty() && begins_moment(view, step)) flush();
         // A cut's own step says nothing about the motion after it.
         recent_step_ = views_.empty() ? 0 : std::max(step, recent_step_ * 0.7F);
@@ -35,8 +35,10 @@ public:
     void flush() {
         for (const select::View& view : views_) {
             Look look{.view = view};
-            if (picture_ && picture_->number == view.frame)
-                look.picture = std::exchange(picture_, {})->detached();
+            if (picture_ && picture_->number == view.frame) {
+                look.picture = picture_->detached();
+                picture_.reset();
+            }
             look.view.at_hand = look.picture.has_value();
             const std::size_t bytes = sizeof look + (look.picture ? look.picture->bytes() : 0);
             emit_(std::move(look), bytes);
@@ -59,8 +61,8 @@ private:
         if (views_.size() >= most_views) return true;
         if (age < least_seconds) return views_.size() > 1 && jolts && distance > cut_distance;
         return jolts || distance > cut_distance ||
-               (age >= usual_seconds && select::changed_share(first.thumbnail, view.thumbnail) >
-                                            select::least_object_share);
+               (age >= usual_seconds &&
+                changed_share(first.thumbnail, view.thumbnail) > least_object_share);
     }
 
     const Emit& emit_;
@@ -91,7 +93,7 @@ void look_at(media::Video& video, std::span<const std::int32_t> frames,
                 const select::View view{.frame = frame->number,
                                         .start = index.seconds(frame->number),
                                         .sharpness = glance.sharpness,
-                                        .appearance = select::Appearance(glance.thumbnail),
+                                        .appearance = Appearance(glance.thumbnail),
                                         .thumbnail = glance.thumbnail};
                 keeper.add(view, std::move(*frame));
             }

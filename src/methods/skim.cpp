@@ -48,7 +48,7 @@ select::Budget budget_for(const media::Video& video, const SkimOptions& options)
 
 /// Frames come in order.
 void note_if_blank(std::vector<FrameRange>& blanks, std::int64_t frame, const Thumbnail& picture) {
-    if (!select::Appearance(picture).is_blank()) return;
+    if (!Appearance(picture).is_blank()) return;
     if (blanks.empty() || blanks.back().end != frame) blanks.push_back({frame, frame});
     ++blanks.back().end;
 }

@@ -84,7 +84,7 @@ bool TakeSplitter::drop_spare_picture() {
     for (View& view : views_) {
         if (!view.at_hand) continue;
         const float change =
-            previous == nullptr ? 1 : select::changed_share(previous->thumbnail, view.thumbnail);
+            previous == nullptr ? 1 : changed_share(previous->thumbnail, view.thumbnail);
         if (change < least_change) {
             least_change = change;
             spare = view.sharpness < previous->sharpness ? &view : previous;

@@ -1,5 +1,4 @@
 target_sources(keyreel PRIVATE
-  appearance.cpp
   clip_choice.cpp
   clip_costs.cpp
   clip_fit.cpp

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/appearance.hpp"
 #include "core/video_index.hpp"
-#include "select/appearance.hpp"
 
 namespace keyreel::select {
 

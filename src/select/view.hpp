@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/appearance.hpp"
 #include "core/thumbnail.hpp"
-#include "select/appearance.hpp"
 
 namespace keyreel::select {
 

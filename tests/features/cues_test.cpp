@@ -58,7 +58,7 @@ TEST(Cues, FindMotionBetweenKeyFramesBySize) {
 TEST(Cues, TellRarePicturesFromRecurringOnes) {
     const FeatureTable cues = measure(
         index_of(50), 5, [](int frame) { return picture(frame >= 200 && frame < 250 ? 1 : 0); });
-    ASSERT_GT(select::Appearance(picture(0)).distance(select::Appearance(picture(1))), 1.1F);
+    ASSERT_GT(Appearance(picture(0)).distance(Appearance(picture(1))), 1.1F);
     EXPECT_NEAR(cues["recurrence"][22], 0.1, 0.01);
     EXPECT_NEAR(cues["recurrence"][40], 0.9, 0.01);
     EXPECT_GT(cues["novelty"][21], 1);

@@ -1,11 +1,11 @@
-#include "select/appearance.hpp"
+#include "core/appearance.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
 
-namespace keyreel::select {
+namespace keyreel {
 namespace {
 
 constexpr int width = Thumbnail::chroma_width;
@@ -195,4 +195,4 @@ bool same_picture(const Thumbnail& a, const Thumbnail& b) {
                                       stray_cells;
 }
 
-}  // namespace keyreel::select
+}  // namespace keyreel

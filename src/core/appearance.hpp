@@ -8,7 +8,7 @@
 // Two ways to tell pictures apart. An Appearance hardly changes when things move, so it tells
 // one scene from another. Changed cells see a small thing move in front of a still camera.
 
-namespace keyreel::select {
+namespace keyreel {
 
 /// A picture's colours and their coarse layout: the means of 8 by 6 cells in RGB, over 768, and
 /// the square roots of a 6 by 6 by 6 histogram. docs/keyframes.md measures coverage in this space.
@@ -50,4 +50,4 @@ inline constexpr float least_object_share = 0.0025F;
 /// Whether two pictures differ by no more than coding the same one twice does.
 [[nodiscard]] bool same_picture(const Thumbnail& a, const Thumbnail& b);
 
-}  // namespace keyreel::select
+}  // namespace keyreel
