@@ -170,8 +170,15 @@ std::optional<StillScene> watch_still_scene(std::span<const View> views,
         clear_lasting(masks.begin(), masks.end());
         clear_lasting(masks.rbegin(), masks.rend());
     }
+    Probes by_sharpness = probes;
+    std::ranges::sort(by_sharpness, {}, [&](std::size_t probe) { return views[probe].sharpness; });
+    const float usual_sharpness = views[by_sharpness[probe_count / 2]].sharpness;
     for (std::size_t i = 0; i < views.size(); ++i) {
-        scene.passing.push_back(views[i].flawed ? 0 : share_of(masks[i]));
+        // At a low bit rate the whole picture goes soft after each key frame. A thing hides only
+        // the detail behind it.
+        const float share = share_of(masks[i]);
+        const bool went_soft = views[i].sharpness < usual_sharpness * (0.93F - share);
+        scene.passing.push_back(views[i].flawed || went_soft ? 0 : share);
     }
     // A speaker's gesture is no event. A burnt-in clock must not hide one, though.
     scene.passages =

@@ -45,32 +45,11 @@ def with_noise(frames, strength):
 def encode(path, frames, *options, rate=25):
     """Codes RGB frames. `options` replace the quick H.264 coding."""
     height, width, _ = frames[0].shape
-    source = (
-        "-f",
-        "rawvideo",
-        "-pix_fmt",
-        "rgb24",
-        "-s",
-        f"{width}x{height}",
-        "-r",
-        rate,
-        "-i",
-        "-",
-    )
-    command = [
-        "ffmpeg",
-        "-v",
-        "error",
-        "-y",
-        *source,
-        "-pix_fmt",
-        "yuv420p",
-        *(options or H264),
-        path,
-    ]
-    subprocess.run(
-        list(map(str, command)), input=np.stack(frames).tobytes(), check=True, timeout=TIMEOUT
-    )
+    source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i -".split()
+    # With more threads, a limit on the bit rate gives another file each time.
+    coding = ["-pix_fmt", "yuv420p", "-threads", "1", *map(str, options or H264)]
+    command = ["ffmpeg", "-v", "error", "-y", *source, *coding, path]
+    subprocess.run(command, input=np.stack(frames).tobytes(), check=True, timeout=TIMEOUT)
     return path
 
 

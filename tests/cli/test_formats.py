@@ -262,8 +262,8 @@ def test_real_files(keyreel, corpus, name):
         assert keyframe["time"] == pytest.approx(times[keyframe["frame"]], abs=0.001)
         reference = reference_still(video, keyframe["frame"], still.shape)
         if stream.get("color_primaries") == "bt2020":
-            # The reference keeps the coded tones, so only their order can agree.
-            ranks = [image[::4, ::4, 1].argsort(None).argsort() for image in (still, reference)]
+            # The reference keeps the coded tones, so only their order of brightness can agree.
+            ranks = [image[::4, ::4].max(2).argsort(None).argsort() for image in (still, reference)]
             assert np.corrcoef(ranks)[0, 1] > 0.95
         else:
             assert mean_difference(still, reference) < 1
