@@ -156,9 +156,9 @@ CellMask changed_cells(const Thumbnail& a, const Thumbnail& b) {
 }
 
 float share_of(const CellMask& mask) {
-    return static_cast<float>(std::accumulate(mask.begin(), mask.end(), std::uint16_t{},
-                                              std::plus<std::uint16_t>())) /
-           Thumbnail::luma_cells;
+    std::uint16_t marked = 0;
+    for (const std::uint8_t cell : mask) marked += cell;
+    return static_cast<float>(marked) / Thumbnail::luma_cells;
 }
 
 float changed_share_beyond_scrolling(const Thumbnail& a, const Thumbnail& b) {

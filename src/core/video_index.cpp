@@ -66,6 +66,12 @@ FrameRange VideoIndex::frames_built_on(std::int32_t packet) const {
             reach.first = std::min<std::int64_t>(reach.first, later.frame);
         }
     }
+    // One whole round of intra refresh after the damage heals it.
+    const auto rest = &gop == &gops.back() ? next : next.first((&gop + 1)->packet - packet);
+    for (int rounds = 0; const PacketInfo& later : rest.subspan(1)) {
+        if (later.recovery && ++rounds == 2)
+            return {reach.first, std::max<std::int64_t>(reach.first, later.frame)};
+    }
     return reach;
 }
 

@@ -22,8 +22,9 @@ struct PacketInfo {
     bool intra : 1 = false;         ///< Predicted from no other picture.
     bool disposable : 1 = false;    ///< No other picture is predicted from it.
     bool second_field : 1 = false;  ///< Completes the picture of the packet before.
-    bool suspect : 1 = false;       ///< Looks damaged; only decoding can tell.
-    bool broken : 1 = false;        ///< It, or what it may be predicted from, is surely damaged.
+    bool recovery : 1 = false;  ///< From here the picture is renewed bit by bit (intra refresh).
+    bool suspect : 1 = false;   ///< Looks damaged; only decoding can tell.
+    bool broken : 1 = false;    ///< It, or what it may be predicted from, is surely damaged.
 };
 
 /// The frames for which decoding starts at one key packet. In an open GOP the last of them come
@@ -46,7 +47,8 @@ struct VideoIndex {
     std::vector<Gop> gops;                   ///< They tile the frames.
     std::int64_t start_stamp = 0;  ///< The first frame's timestamp as the container gives it.
     int reorder_depth = 0;         ///< Most pictures that wait for an earlier frame.
-    std::vector<TimeRange> lost;   ///< Video that the container shows to be missing.
+    bool seekable = true;  ///< False if a seek could pass over a new palette or codec header.
+    std::vector<TimeRange> lost;  ///< Video that the container shows to be missing.
 
     /// Adds the next file of a recording, to an index that may still be empty. The time base
     /// becomes one in which the ticks of both are whole, or else microseconds.

@@ -65,12 +65,12 @@ Demuxer::Demuxer(const Input& input) : input_(input) {
     if (!described) {
         (void)avformat_find_stream_info(format_.get(), nullptr);
         video_ = pick_video();
+        (void)damage_.take();  // What it met lies further on.
     }
     if (video_ == nullptr) {
         if (audio_streams().empty()) input_.fail(not_video);
         throw AudioOnlyError(input_.name() + ": audio only: there is no video in it");
     }
-    (void)damage_.take();
 }
 
 const AVInputFormat* Demuxer::probe() {

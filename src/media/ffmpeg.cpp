@@ -8,9 +8,10 @@
 namespace keyreel::media {
 namespace {
 
-/// The HEVC decoder conceals nothing and flags no frame; this line is its only sign.
+/// The HEVC and JPEG decoders conceal nothing and flag no frame; these lines are their only signs.
 bool tells_of_lost_picture(std::string_view message, va_list arguments) {
     constexpr int first_type_without_picture = 32;
+    if (message.starts_with("error y=%d x=%d")) return true;
     return message.starts_with("Skipping invalid undecodable NALU: %d") &&
            va_arg(arguments, int) < first_type_without_picture;
 }

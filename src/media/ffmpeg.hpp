@@ -82,7 +82,7 @@ private:
     AVDictionary* entries_ = nullptr;
 };
 
-/// Some demuxers and the HEVC decoder step over damage and tell only the log. Point a format or
+/// Some demuxers and decoders step over damage and tell only the log. Point a format or
 /// codec context's `opaque` at one of these to learn of it.
 struct DamageFlag {
     std::atomic<bool> raised = false;

@@ -53,9 +53,12 @@ std::optional<Credentials> find_credentials(std::string_view url) {
 }
 
 bool names_a_secret(const std::string& parameter) {
-    constexpr std::array marks{"pass", "pwd", "secret", "token", "signature", "auth"};
-    return std::ranges::any_of(
-        marks, [&](const char* mark) { return av_stristr(parameter.c_str(), mark) != nullptr; });
+    constexpr std::array marks{"pass",      "pwd",  "secret",  "token",
+                               "signature", "auth", "api_key", "apikey"};
+    return parameter == "pw" || parameter == "sig" ||
+           std::ranges::any_of(marks, [&](const char* mark) {
+               return av_stristr(parameter.c_str(), mark) != nullptr;
+           });
 }
 
 std::string with_password(std::string url, const std::string& password) {
@@ -88,14 +91,21 @@ bool is_url(const std::string& input) {
 
 std::string public_name(const std::string& input) {
     if (input.find("://") == std::string::npos) return input;
+    if (!is_url(input)) {
+        // Cameras' own schemes put passwords anywhere, and the host is enough for a refusal.
+        const auto start = input.find("://") + 3;
+        const auto at = input.rfind('@');
+        const auto host = at == std::string::npos || at < start ? start : at + 1;
+        return input.substr(0, start) + input.substr(host, input.find_first_of("/?#", host) - host);
+    }
     std::string name = input;
     if (const auto credentials = find_credentials(name)) {
         name.erase(credentials->user_end, credentials->at - credentials->user_end);
     }
     // Cameras and recorders often take the password as a parameter.
-    for (auto at = name.find_first_of("?&"); at != std::string::npos;
-         at = name.find_first_of("?&", at + 1)) {
-        const auto end = std::min(name.find_first_of("&#", at + 1), name.size());
+    for (auto at = name.find_first_of("?&;"); at != std::string::npos;
+         at = name.find_first_of("?&;", at + 1)) {
+        const auto end = std::min(name.find_first_of("&;#", at + 1), name.size());
         const auto equals = name.find('=', at);
         if (equals < end && names_a_secret(name.substr(at + 1, equals - at - 1))) {
             name.erase(equals + 1, end - equals - 1);

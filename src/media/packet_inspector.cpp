@@ -180,12 +180,14 @@ void PacketInspector::inspect_h264(Bytes bytes, PacketRecord& record) {
         record.info.broken |= has_wiped_block(unit);
     });
     const bool readable = whole && record.info.payload > 0;
-    record.info.suspect |= !whole || record.info.broken;
+    note_faults(whole, record);
     record.picture = record.info.payload > 0 || record.info.suspect;
     record.info.disposable = readable && !referenced;
-    record.recovery = record.key && !record.info.intra;
-    record.key = readable && (idr || (record.key && record.info.intra));
-    record.closed = idr;
+    record.info.recovery = readable && record.key && !record.info.intra;
+    if (whole) {
+        record.key = readable && (idr || (record.key && record.info.intra));
+        record.closed = idr;
+    }
     if (!record.picture) return;
 
     const bool lone_field =
@@ -217,10 +219,12 @@ void PacketInspector::inspect_hevc(Bytes bytes, PacketRecord& record) {
         record.info.payload += static_cast<std::int32_t>(unit.size());
         record.info.broken |= has_wiped_block(unit);
     });
-    record.info.suspect |= !whole || record.info.broken;
+    note_faults(whole, record);
     record.picture = picture_type >= 0 || record.info.suspect;
-    record.key = whole && picture_type >= first_key_type && picture_type <= open_key_type;
-    record.closed = record.key && picture_type != open_key_type;
+    if (whole) {
+        record.key = picture_type >= first_key_type && picture_type <= open_key_type;
+        record.closed = record.key && picture_type != open_key_type;
+    }
     if (whole && layer > top_layer_) {
         top_layer_ = layer;
         first_in_top_layer_ = count_ - 1;
@@ -248,6 +252,14 @@ void PacketInspector::inspect_mpeg(Bytes bytes, PacketRecord& record) {
     // B pictures show, in the order that they come, just before the last other picture.
     if (record.picture && !record.info.disposable) order_base_ = count_;
     record.order = (2 * order_base_) - (record.info.disposable ? 1 : 0);
+}
+
+/// Where the units can't be told apart, the container's word on keys stands, and a stream is
+/// taken to begin with one.
+void PacketInspector::note_faults(bool whole, PacketRecord& record) const {
+    if (!whole && count_ == 1) record.key = record.closed = true;
+    record.info.broken |= !whole && record.key;
+    record.info.suspect |= !whole || record.info.broken;
 }
 
 void PacketInspector::order_by_picture_count(PacketRecord& record) {

@@ -42,6 +42,7 @@ private:
     void inspect_h264(Bytes bytes, PacketRecord& record);
     void inspect_hevc(Bytes bytes, PacketRecord& record);
     void inspect_mpeg(Bytes bytes, PacketRecord& record);
+    void note_faults(bool whole, PacketRecord& record) const;
     void order_by_picture_count(PacketRecord& record);
 
     CodecPtr codec_;

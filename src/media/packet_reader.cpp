@@ -6,19 +6,21 @@
 namespace keyreel::media {
 
 PacketReader::PacketReader(const Input& input, const VideoIndex& index)
-    : input_(input), index_(index) {
+    : input_(input), index_(index), can_seek_(index.seekable) {
     reopen();
 }
 
 void PacketReader::reopen() {
-    Demuxer& demuxer = demuxer_.emplace(input_);
+    demuxer_ = std::make_unique<Demuxer>(input_);
+    Demuxer& demuxer = *demuxer_;
     demuxer.keep_only(demuxer.video().index);
     position_ = 0;
     holds_next_ = false;
     const AVCodecParameters& parameters = *demuxer.video().codecpar;
-    if (!codec_header_.empty()) {
-        codec_header_.assign(parameters.extradata,
-                             parameters.extradata + parameters.extradata_size);
+    if (const auto header = announced_.find(AV_PKT_DATA_NEW_EXTRADATA);
+        header != announced_.end()) {
+        header->second.assign(parameters.extradata,
+                              parameters.extradata + parameters.extradata_size);
     }
 }
 
@@ -79,10 +81,11 @@ bool PacketReader::read() {
         if (!demuxer_->read(*packet_)) return false;
     } while (packet_->stream_index != demuxer_->video().index);
 
-    std::size_t size = 0;
-    const std::uint8_t* header =
-        av_packet_get_side_data(packet_.get(), AV_PKT_DATA_NEW_EXTRADATA, &size);
-    if (header != nullptr) codec_header_.assign(header, header + size);
+    for (const AVPacketSideDataType type : lasting_side_data) {
+        std::size_t size = 0;
+        const std::uint8_t* data = av_packet_get_side_data(packet_.get(), type, &size);
+        if (data != nullptr) announced_[type].assign(data, data + size);
+    }
     return true;
 }
 
@@ -95,16 +98,19 @@ AVPacket& PacketReader::next() {
     const std::int32_t wanted = position_;
     if (!read_as_indexed()) {
         // After a seek a demuxer may split damaged data another way than it did for the index.
+        can_seek_ = false;
         reopen();
         while (position_ <= wanted) {
             if (!read_as_indexed()) input_.fail("the file changed while it was being read");
         }
     }
-    // The packet that announced a new codec header may have been passed over.
-    if (std::exchange(starts_run_, false) && !codec_header_.empty()) {
-        std::ranges::copy(codec_header_,
-                          allocated(av_packet_new_side_data(
-                              packet_.get(), AV_PKT_DATA_NEW_EXTRADATA, codec_header_.size())));
+    // The packets that announced these may have been passed over.
+    if (std::exchange(starts_run_, false)) {
+        for (const auto& [type, data] : announced_) {
+            if (data.empty()) continue;
+            std::ranges::copy(data,
+                              allocated(av_packet_new_side_data(packet_.get(), type, data.size())));
+        }
     }
     return *packet_;
 }

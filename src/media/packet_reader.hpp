@@ -1,13 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <optional>
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "core/video_index.hpp"
 #include "media/demuxer.hpp"
 
 namespace keyreel::media {
+
+/// Side data that holds until the next of its kind.
+inline constexpr std::array lasting_side_data{AV_PKT_DATA_NEW_EXTRADATA, AV_PKT_DATA_PALETTE};
 
 /// Reads the video's packets by their number in the index. It seeks where that is quicker,
 /// checks where it landed, and reads from the start where a format cannot seek exactly.
@@ -35,13 +40,15 @@ private:
 
     const Input& input_;
     const VideoIndex& index_;
-    std::optional<Demuxer> demuxer_;
+    std::unique_ptr<Demuxer> demuxer_;
     PacketPtr packet_ = make_packet();
     std::int32_t position_ = 0;
     bool holds_next_ = false;  ///< `packet_` is already the one at `position_`.
-    bool can_seek_ = true;
+    bool can_seek_;
     bool starts_run_ = false;
-    std::vector<std::uint8_t> codec_header_;  ///< The latest that the container announced.
+
+    /// The latest codec header and palette that the container announced.
+    std::map<AVPacketSideDataType, std::vector<std::uint8_t>> announced_;
 };
 
 }  // namespace keyreel::media

@@ -18,7 +18,6 @@ struct PacketRecord {
     std::int32_t duration = 0;
     PacketInfo info;
     bool key : 1 = false;        ///< Decoding can start here.
-    bool recovery : 1 = false;   ///< Flagged as key, though the picture only builds up from here.
     bool closed : 1 = false;     ///< A key after which nothing refers to earlier packets.
     bool picture : 1 = true;     ///< Makes the decoder give a picture.
     bool discarded : 1 = false;  ///< An edit list hides that picture.

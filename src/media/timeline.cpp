@@ -1,6 +1,7 @@
 #include "media/timeline.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace keyreel::media {
@@ -17,7 +18,7 @@ constexpr std::int64_t largest_stamp = std::int64_t{1} << 60;
 /// Where decoding can first start. A stream with no key at all is tried from its start.
 std::size_t first_start(Records records) {
     const auto start = std::ranges::find_if(
-        records, [](const PacketRecord& record) { return record.key || record.recovery; });
+        records, [](const PacketRecord& record) { return record.key || record.info.recovery; });
     return start == records.end() ? 0 : start - records.begin();
 }
 
@@ -29,7 +30,7 @@ PacketNumbers sorted_between_jumps(PacketNumbers pictures, Records records, Key 
     std::int64_t highest = no_stamp;
     for (auto at = start; at != pictures.end(); ++at) {
         // A key picture shows after all that came before it.
-        const bool far_back = static_cast<std::size_t>(at - start) >= reorder_reach &&
+        const bool far_back = std::cmp_greater_equal(at - start, reorder_reach) &&
                               key_of(*at) < key_of(*(at - reorder_reach)) &&
                               key_of(*at) < key_of(*(at - reorder_reach + 1));
         if (far_back || (records[*at].key && key_of(*at) <= highest)) {

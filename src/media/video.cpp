@@ -36,10 +36,24 @@ Source describe_joined(std::span<const std::unique_ptr<Part>> parts, const Video
     return joined;
 }
 
+std::string loss_warning(TimeRange range) {
+    if (range.end.ticks == 0)
+        return "the file's start is damaged: times count from the first frame that can be read";
+    if (range.start == range.end) {
+        return std::format("the file is truncated: video after {} is lost",
+                           format_time(range.start, 3));
+    }
+    return std::format("video from {} to {} is damaged or lost", format_time(range.start, 3),
+                       format_time(range.end, 3));
+}
+
 FrameRange select_frames(const VideoIndex& index, const RunOptions& run, const Input& input) {
     const FrameRange frames{run.from ? index.first_frame_from(*run.from) : 0,
                             run.to ? index.first_frame_from(*run.to) : index.frame_count()};
     if (frames.empty()) {
+        for (const TimeRange& lost : index.lost) {
+            if (run.from >= lost.start && run.from < lost.end) input.fail(loss_warning(lost));
+        }
         throw OptionError(std::format("{}: no frame lies from {} to {}; the video lasts {}",
                                       input.name(), format_time(run.from.value_or(Time{}), 3),
                                       format_time(run.to.value_or(index.duration()), 3),
@@ -60,15 +74,6 @@ std::vector<TimeRange> merged(std::vector<TimeRange> ranges) {
         }
     }
     return result;
-}
-
-std::string loss_warning(TimeRange range) {
-    if (range.start == range.end) {
-        return std::format("the file is truncated: video after {} is lost",
-                           format_time(range.start, 3));
-    }
-    return std::format("video from {} to {} is damaged or lost", format_time(range.start, 3),
-                       format_time(range.end, 3));
 }
 
 }  // namespace
@@ -165,7 +170,8 @@ Video::Video(const Recording& recording, const RunOptions& run)
 
     const TimeRange selected = index().time(state.selection);
     for (const TimeRange& range : index().lost) {
-        if (range.end > selected.start && range.start <= selected.end) state.lost.push_back(range);
+        if (std::max(range.end, Time{1, {}}) > selected.start && range.start <= selected.end)
+            state.lost.push_back(range);
     }
 }
 

@@ -83,11 +83,11 @@ bool TakeSplitter::drop_spare_picture() {
     View* previous = nullptr;
     for (View& view : views_) {
         if (!view.at_hand) continue;
-        const float change =
-            previous == nullptr ? 1 : changed_share(previous->thumbnail, view.thumbnail);
-        if (change < least_change) {
-            least_change = change;
-            spare = view.sharpness < previous->sharpness ? &view : previous;
+        if (previous != nullptr) {
+            const float change = changed_share(previous->thumbnail, view.thumbnail);
+            if (change < least_change)
+                spare = view.sharpness < previous->sharpness ? &view : previous;
+            least_change = std::min(least_change, change);
         }
         previous = &view;
     }

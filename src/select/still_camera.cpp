@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace keyreel::select {
@@ -43,12 +44,12 @@ Plane median(std::span<const View> views, const Probes& probes, Plane Thumbnail:
 
 /// Clears each cell from its first mask on for as long as it is set. Run in both directions, this
 /// leaves the changes that come and go again.
-void clear_lasting(auto first_mask, auto end) {
-    CellMask lasting = *first_mask;
-    for (auto mask = first_mask; mask != end; ++mask) {
+void clear_lasting(auto&& masks) {
+    CellMask lasting = masks.front();
+    for (CellMask& mask : masks) {
         for (std::size_t cell = 0; cell < lasting.size(); ++cell) {
-            lasting[cell] &= (*mask)[cell];
-            (*mask)[cell] ^= lasting[cell];
+            lasting[cell] &= mask[cell];
+            mask[cell] ^= lasting[cell];
         }
     }
 }
@@ -167,8 +168,8 @@ std::optional<StillScene> watch_still_scene(std::span<const View> views,
     if (home) {
         scene.home = background;
     } else {
-        clear_lasting(masks.begin(), masks.end());
-        clear_lasting(masks.rbegin(), masks.rend());
+        clear_lasting(masks);
+        clear_lasting(masks | std::views::reverse);
     }
     Probes by_sharpness = probes;
     std::ranges::sort(by_sharpness, {}, [&](std::size_t probe) { return views[probe].sharpness; });

@@ -39,6 +39,13 @@ def packet_at(video, number):
     return int(packet["pos"]), int(packet["size"])
 
 
+def wipe(original, copy, start, end):
+    data = bytearray(original.read_bytes())
+    data[start:end] = bytes(end - start)
+    copy.write_bytes(data)
+    return copy
+
+
 @pytest.mark.parametrize("name", CODINGS)
 def test_a_truncated_file_gives_what_is_left(keyreel, tmp_path, originals, name):
     offset, size = packet_at(originals[name], 125)
@@ -60,10 +67,8 @@ def test_losing_only_the_seek_table_loses_no_video(keyreel, tmp_path, originals)
 
 @pytest.mark.parametrize("name", CODINGS)
 def test_damage_is_named_and_shunned_and_the_rest_is_read(keyreel, tmp_path, originals, name):
-    data = bytearray(originals[name].read_bytes())
     offset, size = packet_at(originals[name], 50)
-    data[offset + size // 4 : offset + size * 3 // 4] = bytes(size * 3 // 4 - size // 4)
-    (tmp_path / name).write_bytes(data)
+    wipe(originals[name], tmp_path / name, offset + size // 4, offset + size * 3 // 4)
     summary = keyreel.summary("keyframes", name, "--exhaustive", "--format", "png", status=3)
     (lost,) = summary["lost"]
     assert (lost["start"], lost["end"]) == pytest.approx((2, 3), abs=0.1)
@@ -75,31 +80,84 @@ def test_damage_is_named_and_shunned_and_the_rest_is_read(keyreel, tmp_path, ori
 def test_a_wiped_stretch_is_reported_without_decoding_everything(
     keyreel, tmp_path, originals, name
 ):
-    data = bytearray(originals[name].read_bytes())
     start, end = (packet_at(originals[name], number)[0] for number in (60, 90))
-    data[start:end] = bytes(end - start)
-    (tmp_path / name).write_bytes(data)
+    wipe(originals[name], tmp_path / name, start, end)
     summary = keyreel.summary("keyframes", name, status=3)
     assert 2 <= summary["lost"][0]["start"] <= 2.5
     assert 3.6 <= summary["lost"][-1]["end"] <= 6
     assert summary["keyframes"][-1]["time"] >= 6
 
 
+@pytest.mark.parametrize("name", ["h264.mp4", "hevc.mp4", "h264.mkv"])
+def test_a_damaged_first_picture_is_reported(keyreel, tmp_path, originals, name):
+    offset, _ = packet_at(originals[name], 0)
+    summary = keyreel.summary(
+        "keyframes", wipe(originals[name], tmp_path / name, offset, offset + 1024), status=3
+    )
+    assert summary["lost"][0]["start"] == 0
+    assert len(summary["keyframes"]) == 4
+
+
+def test_times_stay_true_after_a_hole_in_an_avi(keyreel, tmp_path, originals):
+    start, end = (packet_at(originals["mpeg4.avi"], number)[0] - 8 for number in (110, 125))
+    summary = keyreel.summary(
+        "shots", wipe(originals["mpeg4.avi"], tmp_path / "hole.avi", start, end), status=3
+    )
+    assert summary["lost"] == [{"start": 4.4, "end": 5}]
+    assert (summary["shots"][-1]["start"], summary["shots"][-1]["end"]) == (6, 8)
+
+
+def test_an_avi_cut_between_packets_is_reported(keyreel, tmp_path, originals):
+    offset, _ = packet_at(originals["mpeg4.avi"], 125)
+    (tmp_path / "cut.avi").write_bytes(originals["mpeg4.avi"].read_bytes()[: offset - 8])
+    assert keyreel.summary("keyframes", "cut.avi", status=3)["lost"] == [{"start": 5, "end": 8}]
+    assert "lost" in keyreel("keyframes", "cut.avi", "--from", 6, status=1).stderr
+
+
+def test_intra_refresh_heals_damage(keyreel, tmp_path):
+    video = encode(
+        tmp_path / "refresh.mp4", pan(1, 200), *H264, "-x264-params", "keyint=25:intra-refresh=1"
+    )
+    offset, size = packet_at(video, 45)
+    (lost,) = keyreel.summary("keyframes", wipe(video, video, offset, offset + size), status=3)[
+        "lost"
+    ]
+    assert 2 < lost["end"] < 4
+
+
+def test_a_damaged_jpeg_is_reported(keyreel, tmp_path):
+    video = encode(tmp_path / "mjpeg.mov", pan(1, 20), "-c:v", "mjpeg", "-pix_fmt", "yuvj420p")
+    data = bytearray(video.read_bytes())
+    offset, size = packet_at(video, 10)
+    data[offset + size // 2 : offset + size // 2 + 64] = b"\xff\x00" * 32
+    video.write_bytes(data)
+    assert keyreel.summary("shots", video, status=3)["lost"] == [{"start": 0.4, "end": 0.44}]
+
+
+def test_one_stray_timestamp_adds_no_time(keyreel, tmp_path, originals):
+    stray = "setts=pts='PTS+eq(N,70)*900000000':dts=DTS"
+    ffmpeg("-i", originals["h264.mkv"], "-c", "copy", "-bsf:v", stray, tmp_path / "stray.mkv")
+    assert keyreel.summary("shots", "stray.mkv")["shots"][-1]["end"] == 8
+
+
+def test_losing_only_sound_loses_no_video(keyreel, tmp_path, originals):
+    sound = ("-f", "lavfi", "-i", "sine=duration=20")
+    ffmpeg("-i", originals["h264.mkv"], *sound, "-c:v", "copy", "-c:a", "flac", tmp_path / "a.mkv")
+    os.truncate(tmp_path / "a.mkv", (tmp_path / "a.mkv").stat().st_size - 5000)
+    assert keyreel.summary("keyframes", "a.mkv")["lost"] == []
+
+
 def test_a_video_with_only_damaged_pictures_still_gets_one(keyreel, tmp_path):
     video = encode(tmp_path / "one_gop.mp4", pan(1, 40))
-    data = bytearray(video.read_bytes())
     offset, size = packet_at(video, 0)
-    data[offset + size // 2 : offset + size // 2 + 600] = bytes(600)
-    video.write_bytes(data)
+    wipe(video, video, offset + size // 2, offset + size // 2 + 600)
     assert len(keyreel.summary("keyframes", video, status=3)["keyframes"]) == 1
 
 
 def test_damage_gives_one_result_at_any_thread_count(keyreel, tmp_path):
     video = encode(tmp_path / "one_gop.mp4", pan(1, 120, 1.5), *H264, "-g", 500)
-    data = bytearray(video.read_bytes())
     offset, size = packet_at(video, 61)
-    data[offset : offset + size] = bytes(size)
-    video.write_bytes(data)
+    wipe(video, video, offset, offset + size)
     one, many = (keyreel.summary("keyframes", video, "--threads", n, status=3) for n in (1, 4))
     assert one == many
 

@@ -43,6 +43,7 @@ CODINGS = {
     "av1.mkv": ("-c:v", "libaom-av1", "-usage", "realtime", "-cpu-used", 8, "-g", 20),
     "mjpeg.avi": ("-c:v", "mjpeg", "-pix_fmt", "yuvj422p"),
     "ffv1.mkv": ("-c:v", "ffv1", "-pix_fmt", "bgr0"),
+    "palette.avi": ("-c:v", "rawvideo", "-pix_fmt", "pal8"),
     "grey.mkv": ("-c:v", "ffv1", "-pix_fmt", "gray"),
     "full_range.mp4": (
         *H264,

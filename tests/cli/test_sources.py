@@ -57,6 +57,14 @@ def test_a_url_that_only_a_summary_names_is_not_fetched(keyreel, server):
     keyreel("render", folder, "--source", url)
 
 
+@pytest.mark.parametrize(
+    "rest", ["ann:1#s3cr3t@camera/", "ann:p@s3cr3t/x@camera", "camera/password=s3cr3t"]
+)
+def test_a_refused_scheme_shows_only_its_host(keyreel, rest):
+    (line,) = keyreel("keyframes", f"rtsp://{rest}", status=1).stderr.splitlines()
+    assert "rtsp://camera: only files and http(s)" in line
+
+
 def test_a_redirect_is_followed_only_when_allowed(keyreel, server):
     url = f"http://{server.host}/moved/film.mp4"
     assert "redirect" in keyreel("keyframes", url, status=1).stderr
