@@ -74,14 +74,18 @@ void print_message(std::string_view message) {
     std::cerr << std::format("keyreel: {}\n", printable(message));
 }
 
+void print_warnings(const std::string& input, const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+        print_message(std::format("{}: warning: {}", input, warning));
+    }
+}
+
 void print_result(const Result& result, const Request& request) {
     if (result.outcome == Outcome::failed) {
         print_message(result.error);
         return;
     }
-    for (const std::string& warning : result.summary.warnings) {
-        print_message(std::format("{}: warning: {}", result.input, warning));
-    }
+    print_warnings(result.input, result.summary.warnings);
     if (request.json) {
         print(result.json + '\n');
     } else if (!request.quiet) {

@@ -40,10 +40,12 @@ int run(Request request) {
         if (request.command == Command::render) {
             tell(render(request.inputs.front(), options));
         } else if (request.command == Command::export_to) {
-            const auto file =
+            const Exported exported =
                 export_summary(request.inputs.front(), request.export_format, options);
             if (bar) bar->clear();
-            if (!request.quiet) print_path(file);
+            print_warnings(request.inputs.front(), exported.warnings);
+            if (!request.quiet) print_path(exported.file);
+            damaged = !exported.lost.empty();
         } else {
             if (request.command == Command::demo) request.inputs = {write_demo_clip(job)};
             run_batch(request.inputs, job, tell);

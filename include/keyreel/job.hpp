@@ -70,10 +70,17 @@ struct RenderOptions {
 /// names the wrong entry, OptionError, OutputError and Cancelled, and then has changed nothing.
 Result render(const std::filesystem::path& summary, const RenderOptions& options = {});
 
-/// Writes such a summary in another format, and returns the main file's path. `options.output` is
-/// that file or its folder. Throws as `render` does.
-std::filesystem::path export_summary(const std::filesystem::path& summary, ExportFormat format,
-                                     const RenderOptions& options = {});
+/// What an export wrote, and the damage that it met in the frames that it needed.
+struct Exported {
+    std::filesystem::path file;  ///< The main one.
+    std::vector<TimeRange> lost;
+    std::vector<std::string> warnings;
+};
+
+/// Writes such a summary in another format. `options.output` is the main file or its folder.
+/// Throws as `render` does.
+Exported export_summary(const std::filesystem::path& summary, ExportFormat format,
+                        const RenderOptions& options = {});
 
 /// Draws a short clip with cuts and a dissolve, as demo.mp4 in `job.output`, and returns its path.
 /// Throws OutputError and Cancelled.

@@ -40,10 +40,7 @@ Verdict attempt(const FoundVideo& video, const Job& job, bool alone) {
     try {
         return job::run_video(video, job);
     } catch (const InputError& error) {
-        const bool only_sound = dynamic_cast<const AudioOnlyError*>(&error) != nullptr;
-        const bool pass_over = video.evidence == Evidence::none ||
-                               (video.evidence == Evidence::extension && only_sound);
-        return pass_over ? Verdict() : failure(video, error.what());
+        return job::is_passed_over(video, error) ? Verdict() : failure(video, error.what());
     } catch (const OutputError& error) {
         return failure(video, error.what());
     } catch (const OptionError& error) {

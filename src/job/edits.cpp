@@ -73,10 +73,12 @@ FrameRange frames_within(const Entry& range, const VideoIndex& index) {
     return frames;
 }
 
+enum class Gaps : std::uint8_t { allowed, refused };
+
 /// `list` in time order. `locate` gives an entry's frames, which no other may share, and
 /// `complete` writes them into its copy.
 Json settled(const Entry& list, const VideoIndex& index, std::string_view clash, const auto& locate,
-             const auto& complete) {
+             const auto& complete, Gaps gaps = Gaps::allowed) {
     const std::vector<Entry> entries = list.items();
     std::vector<Placed> placed;
     placed.reserve(entries.size());
@@ -88,6 +90,12 @@ Json settled(const Entry& list, const VideoIndex& index, std::string_view clash,
         if (previous != nullptr && item.frames.first < previous->frames.end) {
             item.entry->fail(std::format("{} {} at {}", clash, previous->entry->place(),
                                          format_time(index.time(item.frames.first), 3)));
+        }
+        if (gaps == Gaps::refused && previous != nullptr &&
+            item.frames.first > previous->frames.end) {
+            item.entry->fail(std::format("leaves a gap after {}, which ends at {}",
+                                         previous->entry->place(),
+                                         format_time(index.time(previous->frames.end), 3)));
         }
         complete(ordered.emplace_back(item.entry->json()), item.frames);
         previous = &item;
@@ -141,7 +149,8 @@ void settle_times(Json& summary, const std::string& name, const VideoIndex& inde
             shot["start_frame"] = frames.first;
             shot["end_frame"] = frames.end;
         };
-        summary["shots"] = settled(root["shots"], index, "overlaps", frames_within, complete);
+        summary["shots"] =
+            settled(root["shots"], index, "overlaps", frames_within, complete, Gaps::refused);
     }
     if (root.has("skim")) {
         const Entry clips = root["skim"]["clips"];

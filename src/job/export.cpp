@@ -108,8 +108,8 @@ void require_replaceable(const Delivery::File& file, const std::vector<std::stri
 }  // namespace
 }  // namespace job
 
-std::filesystem::path export_summary(const std::filesystem::path& summary, ExportFormat format,
-                                     const RenderOptions& options) {
+Exported export_summary(const std::filesystem::path& summary, ExportFormat format,
+                        const RenderOptions& options) {
     const auto file = job::summary_file(summary);
     job::OpenedSummary opened(file, options);
     job::Delivery delivery(options.output.empty() ? file.parent_path() : options.output);
@@ -135,7 +135,8 @@ std::filesystem::path export_summary(const std::filesystem::path& summary, Expor
     }
     delivery.put_in_place();
     if (lock) ledger.save();
-    return files.back().place;
+    Summary met = opened.damage_met();
+    return {files.back().place, std::move(met.lost), std::move(met.warnings)};
 }
 
 }  // namespace keyreel

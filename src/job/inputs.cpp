@@ -121,13 +121,15 @@ std::vector<FoundVideo> videos_in(const std::string& input) {
     return found;
 }
 
-bool opens_as_video(const FoundVideo& video, const RunOptions& run) {
+/// A faulty file that is not passed over stays a part, so that opening the whole reports it.
+bool is_part(const FoundVideo& video, const RunOptions& run) {
+    if (video.evidence == Evidence::named) return true;
     try {
         const RunOptions whole{.allow_playlists = run.allow_playlists, .stop = run.stop};
         const media::Video opened(video.recording, whole);
         return true;
-    } catch (const InputError&) {
-        return false;
+    } catch (const InputError& error) {
+        return !is_passed_over(video, error);
     }
 }
 
@@ -153,6 +155,12 @@ void mark_namesakes(std::vector<FoundVideo>& videos) {
 }
 
 }  // namespace
+
+bool is_passed_over(const FoundVideo& video, const InputError& error) {
+    const bool only_sound = dynamic_cast<const AudioOnlyError*>(&error) != nullptr;
+    return video.evidence == Evidence::none ||
+           (video.evidence == Evidence::extension && only_sound);
+}
 
 std::string source_address(const std::string& input) {
     if (media::is_url(input)) return media::public_name(input);
@@ -196,9 +204,7 @@ Recording join_inputs(const std::vector<std::string>& inputs, const RunOptions& 
         const std::size_t before = parts.size();
         for (const FoundVideo& video : videos_in(input)) {
             if (!video.error.empty()) throw InputError(video.error);
-            if (video.evidence != Evidence::none || opens_as_video(video, run)) {
-                parts.push_back(video.input());
-            }
+            if (is_part(video, run)) parts.push_back(video.input());
         }
         if (parts.size() == before) throw InputError(no_videos_in(input));
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "keyreel/analysis.hpp"
+#include "keyreel/error.hpp"
 
 namespace keyreel::job {
 
@@ -26,6 +27,9 @@ struct FoundVideo {
     /// The file, or the first part.
     [[nodiscard]] const std::string& input() const { return recording.parts.front(); }
 };
+
+/// Whether a file that fails with `error` is left out in silence.
+[[nodiscard]] bool is_passed_over(const FoundVideo& video, const InputError& error);
 
 /// What tells one source from another, from any working folder: an absolute path, or a URL
 /// without its password.

@@ -45,7 +45,8 @@ struct Ledger {
     std::string fingerprint;
     /// Digests by relative path. A file has several while it is being replaced.
     std::map<std::string, std::set<std::string>> files;
-    std::set<std::string> sections;  ///< Digests of the summary's sections as they were computed.
+    /// The summary's sections by name, with their digests as computed. An edited one has none.
+    std::map<std::string, std::set<std::string>> sections;
     EditedFile edited_from;
     std::map<std::string, std::string> exports;  ///< Digests by path. No run removes these.
 };

@@ -105,6 +105,20 @@ void refresh(Json& source, Source found) {
     take(source, facts);
 }
 
+/// The picture's size is known only from a decoded frame.
+void refresh_size(Json& source, media::Video& video) {
+    const std::vector<std::int32_t> first{0};
+    video.scan<std::int64_t>(
+        {"measuring", media::split_into_runs(video.index(), first)},
+        [](const media::FrameSource& next_frame, const auto& emit) {
+            while (const auto picture = next_frame()) emit(picture->number, 0);
+        },
+        [](std::int64_t /*frame*/) {});
+    if (video.source().width == 0) return;
+    source["width"] = video.source().width;
+    source["height"] = video.source().height;
+}
+
 void put_paths(Json& source, const Recording& address) {
     output::put_path(source, "path", address.parts.front());
     if (!source.contains("parts")) return;
@@ -144,8 +158,16 @@ OpenedSummary::OpenedSummary(const fs::path& file, const RenderOptions& options)
     require_same_content(root["source"], found);
     require_audio_track(root, found.audio_tracks);
     settle_times(document_, name, video_->index());
+    const bool is_other_content =
+        document_["source"].value("fingerprint", Json()) != found.fingerprint;
     refresh(document_["source"], found);
+    if (is_other_content) refresh_size(document_["source"], *video_);
     if (!options.source.empty()) document_ = portable_document();
+}
+
+Summary OpenedSummary::damage_met() const {
+    const bool has_decoded = video_->source().width > 0;
+    return has_decoded ? video_->summary() : Summary{};
 }
 
 Json OpenedSummary::portable_document() const {

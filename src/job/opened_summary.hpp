@@ -35,6 +35,9 @@ public:
     [[nodiscard]] const Identity& source() const { return source_; }
     [[nodiscard]] media::Video& video() { return *video_; }
 
+    /// Holds the warnings and lost ranges of what has been decoded so far.
+    [[nodiscard]] Summary damage_met() const;
+
 private:
     std::filesystem::path home_;
     output::Json document_;

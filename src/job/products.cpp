@@ -1,5 +1,6 @@
 #include "job/products.hpp"
 
+#include "job/inputs.hpp"
 #include "media/skim_writer.hpp"
 #include "output/report.hpp"
 
@@ -9,6 +10,7 @@ std::vector<std::string> stage_skim(media::Video& video, Skim& skim, ResultFolde
                                     const RunOptions& run) {
     auto name = std::filesystem::path(skim.file).lexically_normal();
     if (skim.file.empty() || *name.begin() == private_folder) name = "skim";
+    if (!has_video_extension(name)) name += ".mp4";  // The ".2" of "Trip v1.2" is to stay.
     skim.file = name.replace_extension(media::skim_extension(video, skim));
     folder.require_replaceable(skim.file);  // Before the long work.
     const auto file = folder.begin() / "skim";

@@ -11,6 +11,7 @@
 #include "keyreel/error.hpp"
 #include "keyreel/job.hpp"
 #include "media/skim_writer.hpp"
+#include "methods/analysis.hpp"
 #include "output/entry.hpp"
 #include "output/summary_json.hpp"
 
@@ -114,8 +115,7 @@ public:
         std::vector<std::string> warnings;
         if (summary_.skim) warnings = stage_clips(*summary_.skim);
 
-        const bool has_decoded = opened_.video().source().width > 0;
-        Summary met = has_decoded ? opened_.video().summary() : Summary{};
+        Summary met = opened_.damage_met();
         met.warnings.insert(met.warnings.end(), warnings.begin(), warnings.end());
         return met;
     }
@@ -185,6 +185,16 @@ private:
     const RunOptions& run_;
 };
 
+/// Every skim comes with importance, also one that was added by hand.
+void add_importance(Json& document, const std::string& name, media::Video& video,
+                    const RunOptions& run) {
+    const Summary summary = output::summary_from_json(document, name);
+    if (!summary.skim || summary.importance) return;
+    const SkimOptions skim{.audio_track = summary.skim->audio_track};
+    const Summary scored = methods::analyse(video, {.skim = skim}, run).summary;
+    document["importance"] = output::to_json(scored)["importance"];
+}
+
 /// Gives the edits a name, which a copy that is edited further carries along.
 std::string revision_of(Json document) {
     for (const char* key : {"revision", "report"}) document.erase(key);
@@ -210,15 +220,18 @@ std::optional<Result> try_render(const fs::path& file, const RenderOptions& opti
         folder->take_edits({source_address(file), content},
                            opened.document().value("revision", Json()));
     }
-    folder->require_replaceable_summary();
+    folder->plan_summary(section_names(opened.document()), opened.source().fingerprint);
     folder->begin();
 
     Json document = in_place ? opened.document() : opened.portable_document();
     const Summary met = Renderer(document, file, opened, *folder, options.run).stage_all();
     add_notes(document, output::to_json(met));
-    if (edited) document["revision"] = revision_of(document);
     const bool only_skim = document.contains("skim") && !document.contains("keyframes");
-    if (has_report || !only_skim) stage_report(document, *folder);
+    const Json stored = in_place ? Json() : folder->stored_summary().value_or(Json());
+    keep_other_sections(document, stored);
+    add_importance(document, file, opened.video(), options.run);
+    if (edited) document["revision"] = revision_of(document);
+    if (has_report || !only_skim || stored.contains("report")) stage_report(document, *folder);
     if (options.run.stop.stop_requested()) throw Cancelled();
     folder->commit(document, edited ? std::vector<std::string>{} : section_names(document));
 

@@ -47,10 +47,24 @@ std::set<std::string> texts_in(const Json& json) {
     return texts;
 }
 
-std::set<std::string> section_digests(const Json& summary, const std::vector<std::string>& names) {
-    std::set<std::string> digests;
-    for (const auto& name : names) digests.insert(digest(summary.value(name, Json()).dump()));
-    return digests;
+/// A browser saves 1.0 as 1, which is no edit.
+void make_numbers_real(Json& json) {
+    if (json.is_number()) json = json.get<double>();
+    if (!json.is_structured()) return;
+    for (Json& item : json) make_numbers_real(item);
+}
+
+std::string section_digest(const Json& summary, const std::string& name) {
+    Json section = summary.value(name, Json());
+    make_numbers_real(section);
+    return digest(section.dump());
+}
+
+/// Throws InputError, naming the line or the entry that is wrong.
+Json read_valid_summary(const fs::path& file) {
+    Json summary = output::read_json(file);
+    std::ignore = output::summary_from_json(summary, file);
+    return summary;
 }
 
 }  // namespace
@@ -75,9 +89,7 @@ std::optional<Json> ResultFolder::stored_summary() const {
     std::error_code ignored;
     if (!fs::is_regular_file(path() / summary_name, ignored)) return std::nullopt;
     try {
-        Json summary = output::read_json(path() / summary_name);
-        std::ignore = output::summary_from_json(summary, summary_name);
-        return summary;
+        return read_valid_summary(path() / summary_name);
     } catch (const InputError&) {
         return std::nullopt;
     }
@@ -88,8 +100,14 @@ bool ResultFolder::holds_edits() const {
     if (!ledger_.owns(summary_name) || !ledger_.edited_from.address.empty()) return true;
     // Sections keep their edits when another section is overwritten.
     const Json summary = stored_summary().value_or(Json::object());
-    return !std::ranges::includes(ledger_.sections,
-                                  section_digests(summary, section_names(summary)));
+    return std::ranges::any_of(section_names(summary),
+                               [&](const auto& name) { return is_edited(summary, name); });
+}
+
+bool ResultFolder::is_edited(const Json& summary, const std::string& section) const {
+    const auto computed = ledger_.sections.find(section);
+    return computed == ledger_.sections.end() ||
+           !computed->second.contains(section_digest(summary, section));
 }
 
 bool ResultFolder::is_own_summary(const fs::path& file) const {
@@ -102,27 +120,72 @@ void ResultFolder::take_edits(EditedFile file, Json revision) {
     edited_revision_ = std::move(revision);
 }
 
-/// Whether the stored edits are carried on by the new ones, or kept in the file that brought them.
+bool ResultFolder::builds_on_stored_edits() const {
+    const Json stored = stored_summary().value_or(Json::object()).value("revision", Json());
+    return stored.is_string() && stored == edited_revision_;
+}
+
+/// Whether the stored edits are carried on by the new ones, kept in the file that brought them, or
+/// about to be kept as the previous summary.
 bool ResultFolder::edits_live_on() const {
     if (edited_from_.address.empty()) return false;
-    const Json stored = stored_summary().value_or(Json::object()).value("revision", Json());
-    if (stored.is_string() && stored == edited_revision_) return true;
     const EditedFile& earlier = ledger_.edited_from;
     std::error_code ignored;
-    return earlier.address == edited_from_.address ||
+    return builds_on_stored_edits() || earlier.address == edited_from_.address ||
            (!is_own_summary(earlier.address) && fs::is_regular_file(earlier.address, ignored) &&
             file_digest(earlier.address) == earlier.digest);
 }
 
-void ResultFolder::require_replaceable_summary() const {
+/// A file that has changed since it was rendered may hold its edits and more, or unrelated ones.
+bool ResultFolder::needs_previous_summary() const {
+    const EditedFile& earlier = ledger_.edited_from;
+    return !overwrite_ && earlier.address == edited_from_.address &&
+           earlier.digest != edited_from_.digest && !is_own_summary(earlier.address) &&
+           ledger_.owns(summary_name) && !builds_on_stored_edits();
+}
+
+void ResultFolder::plan_summary(std::vector<std::string> sections, const std::string& fingerprint) {
+    planned_sections_ = std::move(sections);
+    require_replaceable_summary(fingerprint);
+}
+
+/// No section can be carried over from a summary that cannot be read.
+void ResultFolder::require_readable_summary() const {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path() / summary_name, ignored)) return;
+    try {
+        std::ignore = read_valid_summary(path() / summary_name);
+    } catch (const InputError& error) {
+        const bool replaces_all = std::ranges::all_of(ledger_.sections, [&](const auto& section) {
+            return std::ranges::count(planned_sections_, section.first) > 0;
+        });
+        if (replaces_all && overwrite_) return;
+        throw OutputError(std::format(
+            "{}; to go on, mend {}, or {}", error.what(), summary_name,
+            replaces_all ? "delete or --overwrite it" : "delete it and lose its other sections"));
+    }
+}
+
+void ResultFolder::require_replaceable_summary(const std::string& fingerprint) const {
     const fs::path file = path() / summary_name;
     if (is_own_summary(edited_from_.address)) {
         if (file_digest(file) == edited_from_.digest) return;
         throw OutputError(file.string() + ": was saved again meanwhile; render it once more");
     }
+    require_readable_summary();
     require_replaceable(summary_name);
-    if (!overwrite_ && holds_edits() && !edits_live_on()) {
+    if (needs_previous_summary()) require_replaceable(previous_summary_name);
+    if (overwrite_ || !holds_edits() || edits_live_on()) return;
+
+    // Only an analysis of the same content leaves the rest of the summary as it is.
+    if (!edited_from_.address.empty() || fingerprint != ledger_.fingerprint) {
         throw OutputError(file.string() + ": holds edits; --overwrite replaces them");
+    }
+    const Json stored = stored_summary().value_or(Json::object());
+    for (const std::string& name : planned_sections_) {
+        if (!stored.contains(name) || !is_edited(stored, name)) continue;
+        throw OutputError(std::format("{}: holds edits to \"{}\"; --overwrite replaces them",
+                                      file.string(), name));
     }
 }
 
@@ -201,7 +264,8 @@ void ResultFolder::stage_file(const std::string& name, const fs::path& file,
 }
 
 void ResultFolder::commit(const Json& summary, const std::vector<std::string>& computed) {
-    require_replaceable_summary();
+    const std::string fingerprint = summary.at("source").at("fingerprint");
+    require_replaceable_summary(fingerprint);
     std::vector<std::string> names;
     for (const auto& [name, content] : staged_) {
         require_replaceable(name);
@@ -222,15 +286,24 @@ void ResultFolder::commit(const Json& summary, const std::vector<std::string>& c
         });
         write_summary(interim, work_ / "interim.json");
     }
+    const bool keeps_previous = needs_previous_summary();
+    if (keeps_previous) {
+        const std::string text = read_file(path() / summary_name);
+        create_file(work_ / previous_summary_name, text);
+        ledger_.files[previous_summary_name].insert(digest(text));
+    }
 
     // The ledger goes first, so that whatever a kill leaves is known to be keyreel's.
     ledger_.source = source_.parts;
-    ledger_.edited_from = edited_from_;
-    ledger_.fingerprint = summary.at("source").at("fingerprint");
-    ledger_.sections.merge(section_digests(summary, computed));
+    const bool edits_stay = edited_from_.address.empty() && !overwrite_ && holds_edits();
+    if (!edits_stay) ledger_.edited_from = edited_from_;
+    ledger_.fingerprint = fingerprint;
+    for (const auto& name : section_names(summary)) ledger_.sections.try_emplace(name);
+    for (const auto& name : computed) ledger_.sections[name].insert(section_digest(summary, name));
     for (const auto& [name, content] : staged_) ledger_.files[name].insert(content);
     ledger_.save();
 
+    if (keeps_previous) move_file(work_ / previous_summary_name, path() / previous_summary_name);
     if (needs_interim) move_file(work_ / "interim.json", path() / summary_name);
     link_into_place(names);
     move_file(work_ / summary_name, path() / summary_name);
@@ -260,15 +333,19 @@ void ResultFolder::tidy(const Json& summary) {
     const Ledger before = ledger_;
     std::erase_if(ledger_.files, [&](const auto& entry) {
         const std::string& name = entry.first;
-        if (name == summary_name || named.contains(name)) return false;
+        if (name == summary_name || name == previous_summary_name || named.contains(name))
+            return false;
         const fs::path file = path() / name;
         if (ledger_.owns(name) && !is_source(file) && unlink(file.c_str()) != 0) return false;
         if (file.parent_path() != path()) rmdir(file.parent_path().c_str());
         return true;
     });
-    const auto current = section_digests(summary, section_names(summary));
     std::erase_if(ledger_.sections,
-                  [&](const auto& section) { return !current.contains(section); });
+                  [&](const auto& section) { return !summary.contains(section.first); });
+    for (auto& [name, digests] : ledger_.sections) {
+        const std::string current = section_digest(summary, name);
+        std::erase_if(digests, [&](const std::string& each) { return each != current; });
+    }
     if (ledger_.owns(summary_name)) {
         ledger_.files[summary_name] = {file_digest(path() / summary_name)};
     }

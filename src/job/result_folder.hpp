@@ -15,6 +15,7 @@
 namespace keyreel::job {
 
 inline constexpr const char* summary_name = "summary.json";
+inline constexpr const char* previous_summary_name = "summary.previous.json";
 
 /// One video's folder, locked, and changed all at once or not at all.
 ///
@@ -49,8 +50,9 @@ public:
     /// summary whose "revision" was `revision`.
     void take_edits(EditedFile file, output::Json revision);
 
-    /// Refuses to lose edits, unless overwriting.
-    void require_replaceable_summary() const;
+    /// Says which sections the new summary brings, and of what content (empty if not yet known).
+    /// Refuses to lose edits, unless overwriting, and the other sections in any case.
+    void plan_summary(std::vector<std::string> sections, const std::string& fingerprint);
 
     /// Refuses a name that another file than keyreel's own has, unless overwriting.
     void require_replaceable(const std::string& name) const;
@@ -74,7 +76,12 @@ public:
 private:
     [[nodiscard]] std::filesystem::path staged_path(const std::string& name);
     [[nodiscard]] bool is_source(const std::filesystem::path& file) const;
+    [[nodiscard]] bool is_edited(const output::Json& summary, const std::string& section) const;
+    [[nodiscard]] bool builds_on_stored_edits() const;
     [[nodiscard]] bool edits_live_on() const;
+    [[nodiscard]] bool needs_previous_summary() const;
+    void require_readable_summary() const;
+    void require_replaceable_summary(const std::string& fingerprint) const;
     void link_into_place(const std::vector<std::string>& names) const;
     void tidy(const output::Json& summary);
 
@@ -82,6 +89,7 @@ private:
     Ledger ledger_;
     Recording source_;
     bool overwrite_;
+    std::vector<std::string> planned_sections_;
     EditedFile edited_from_;
     output::Json edited_revision_;
     bool working_ = false;

@@ -31,6 +31,10 @@ Json union_of(std::vector<std::pair<double, double>> ranges) {
     return joined;
 }
 
+bool of_same_content(const Json& a, const Json& b) {
+    return member(member(a, "source"), "fingerprint") == member(member(b, "source"), "fingerprint");
+}
+
 }  // namespace
 
 Json wanted_sections(const Job& job) {
@@ -83,16 +87,31 @@ void record_run(Json& fresh, const std::string& name, const Json& options, const
 }
 
 Json merge(const Json& earlier, const Json& fresh) {
-    const auto content = [](const Json& summary) {
-        return member(member(summary, "source"), "fingerprint");
-    };
-    if (content(earlier) != content(fresh)) return fresh;
+    if (!of_same_content(earlier, fresh)) return fresh;
     Json runs = member(earlier, "runs").is_object() ? earlier["runs"] : Json::object();
     runs.update(fresh["runs"]);
     Json merged = earlier;
     merged.update(fresh);
     merged["runs"] = runs;
     return with_notes_of(std::move(merged), runs);
+}
+
+void keep_other_sections(Json& incoming, const Json& stored) {
+    if (!of_same_content(incoming, stored)) return;
+    std::vector<std::string> known = section_names(incoming);
+    if (member(incoming, "runs").contains("skim")) known.emplace_back("importance");
+    for (const std::string& name : section_names(stored)) {
+        if (!stored.contains(name) || std::ranges::count(known, name) > 0) continue;
+        incoming[name] = stored[name];
+        if (name == "keyframes" && stored.contains("storyboard")) {
+            incoming["storyboard"] = stored["storyboard"];
+        }
+        const Json& run = member(member(stored, "runs"), name);
+        if (run.is_null()) continue;
+        if (!member(incoming, "runs").is_object()) incoming["runs"] = Json::object();
+        incoming["runs"][name] = run;
+        add_notes(incoming, run);
+    }
 }
 
 void add_notes(Json& summary, const Json& other) {

@@ -30,6 +30,10 @@ void record_run(output::Json& fresh, const std::string& name, const output::Json
 /// ranges become those of all runs.
 [[nodiscard]] output::Json merge(const output::Json& earlier, const output::Json& fresh);
 
+/// Adds the sections of `stored` that `incoming` has neither now nor on record, if both are of the
+/// same content. One that is only on record was dropped on purpose.
+void keep_other_sections(output::Json& incoming, const output::Json& stored);
+
 /// Adds the warnings and lost ranges of `other` to those of `summary`.
 void add_notes(output::Json& summary, const output::Json& other);
 

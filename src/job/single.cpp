@@ -140,7 +140,9 @@ Result run_video(const FoundVideo& video, const Job& job) {
             return job_result(video, job, Outcome::skipped, folder->path(), *stored);
         }
     }
-    folder->require_replaceable_summary();
+    std::vector<std::string> sections = section_names(wanted_sections(job));
+    if (job.sections.skim) sections.emplace_back("importance");
+    folder->plan_summary(std::move(sections), source.fingerprint);
     if (job.report) folder->require_replaceable(report_name);
     const Json fresh = compute(video.recording, source, job, *folder);
     const Json earlier = folder->stored_summary().value_or(Json());

@@ -46,6 +46,14 @@ def test_a_folder_gives_one_summary_and_one_skim(keyreel, card):
         assert mean_difference(still, frames[keyframe["frame"]]) < 8
 
 
+def test_a_folders_sound_recording_is_no_part(keyreel, card):
+    ffmpeg("-f", "lavfi", "-i", "sine=d=1", card / "voice.mp4")
+    assert names(keyreel.summary("shots", card, "--join")) == list(GOPRO)
+    keyreel("shots", "--join", card / GOPRO[0], card / "voice.mp4", status=1)
+    (card / "voice.mp4").write_text("broken")
+    assert "voice.mp4" in keyreel("shots", card, "--join", status=1).stderr
+
+
 def test_reruns_find_the_folder_of_the_same_parts_in_the_same_order(keyreel, card):
     first, second, _ = (card / name for name in GOPRO)
 

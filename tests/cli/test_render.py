@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import decode_frames, ffmpeg, files_in, read_image, read_summary
+from support import decode_frames, ffmpeg, files_in, make_truncated_clip, read_image, read_summary
 
 SIZE = (160, 90)
 CLIPS = [{"start": 0.4, "end": 1.0}, {"start": 2.0, "end": 2.2}]
@@ -101,16 +101,71 @@ def test_edits_are_rendered_and_survive(keyreel, folder, numbers):
     assert not (folder / "cut").exists()
 
 
-@pytest.mark.parametrize("changes", [{"skim": {"clips": CLIPS}}, {"note": "mine"}], ids=str)
-def test_rendered_edits_stay_protected(keyreel, video, folder, changes):
-    save(folder, **changes)
-    for _ in range(2):
+def test_rendered_edits_stop_only_a_run_that_would_replace_them(keyreel, video, folder):
+    save(folder, skim={"clips": CLIPS}, note="mine")
+    keyreel("shots", video, status=1)
+    for options in ([], ["--overwrite"]):
         keyreel("render", folder)
+        summary = keyreel.summary("shots", video, *options)
+        assert (summary["skim"]["clips"], summary["note"]) == (CLIPS, "mine")
+        keyreel("keyframes", video, "-n", 1)
         before = files_in(folder)
-        assert "--overwrite" in keyreel("skim", video, status=1).stderr
+        assert 'edits to "skim"; --overwrite' in keyreel("skim", video, status=1).stderr
         assert files_in(folder) == before
-    assert keyreel.summary("shots", video, "--overwrite").keys() >= changes.keys()
-    keyreel("skim", video, status=1 if "skim" in changes else 0)
+
+
+def test_rendered_edits_outlast_a_change_of_the_video(keyreel, video, folder, clip):
+    keyreel("render", save(folder, note="mine"))
+    keyreel("shots", video)
+    shutil.copy(clip, video)
+    assert "holds edits" in keyreel("shots", video, status=1).stderr
+
+
+def test_an_older_copy_keeps_the_sections_computed_since(keyreel, video, folder):
+    mine = save(folder, folder / "mine.json", keyframes=at(1))
+    keyreel("skim", video)
+    later = keyreel.summary("shots", video)
+    rendered = keyreel.summary("render", mine)
+    for key in ("skim", "importance", "shots", "runs"):
+        assert rendered[key] == later[key]
+    assert (folder / "skim.mp4").is_file()
+    assert times(folder) == [1]
+    assert "shots" not in keyreel.summary("render", save(folder, mine, shots=None))
+
+
+def test_other_edits_under_the_same_name_keep_the_previous(keyreel, folder, tmp_path):
+    saved, home = tmp_path / "Downloads/s.json", tmp_path / "home/trip"
+    replaced = None
+    for time in (1, 2, 3):
+        save(folder, saved, keyframes=at(time))
+        for _ in range(2):
+            keyreel("render", saved, "-o", home.parent)
+            assert files_in(home).get("summary.previous.json") == replaced
+        assert times(home) == [time]
+        replaced = (home / "summary.json").read_bytes()
+
+
+def test_a_typed_skim_keeps_its_name_and_gets_importance(keyreel, video, folder):
+    importance = keyreel.summary("skim", video, "-o", "other")["importance"]
+    for typed in ("Trip v1.2", "Trip v1.2.MOV"):
+        summary = keyreel.summary("render", save(folder, skim={"clips": CLIPS, "file": typed}))
+        assert (summary["skim"]["file"], summary["importance"]) == ("Trip v1.2.mp4", importance)
+
+
+def test_a_changed_copy_brings_its_size(keyreel, video, folder, clip):
+    source = read_summary(folder)["source"]
+    del source["fingerprint"]
+    found = keyreel.summary("render", save(folder, source=source), "--source", clip)["source"]
+    assert (found["width"], found["height"]) == (320, 180)
+
+
+def test_an_export_reports_the_damage_that_it_meets(keyreel, tmp_path):
+    video = make_truncated_clip(tmp_path / "cut.mp4")
+    folder = keyreel.summary("shots", video, status=3)["directory"]
+    done = keyreel("export", folder, "-f", "vtt", status=3)
+    assert ": warning: " in done.stderr
+    assert done.stdout == f"{folder}/sprites.vtt\n"
+    assert keyreel("export", folder, "-f", "csv").stderr == ""
 
 
 def test_a_lone_skim_renders_only_that(keyreel, video, folder, numbers, tmp_path):
@@ -181,7 +236,13 @@ def skim_of(*clips, **others):
     return {"skim": {"clips": [{"start": start, "end": end} for start, end in clips]} | others}
 
 
+def shots_of(*ranges):
+    rest = {"start_frame": 0, "end_frame": 0, "transition": "cut"}
+    return {"shots": [{"start": start, "end": end} | rest for start, end in ranges]}
+
+
 WRONG = [
+    (shots_of((2, 4), (0, 1)), "shots[0] leaves a gap after shots[1]"),
     (skim_of((2, 3), (0, 1), (2.5, 4)), "skim.clips[2] overlaps skim.clips[0]"),
     (skim_of((0, 1), (0, 1)), "skim.clips[1] overlaps skim.clips[0]"),
     (skim_of((0, 1), (3, 2)), "skim.clips[1] must end after it starts"),

@@ -87,6 +87,19 @@ def test_an_edited_summary_needs_overwrite(keyreel, video, folder):
     keyreel("keyframes", video)
 
 
+def test_a_typo_in_the_summary_costs_no_other_section(keyreel, video, folder):
+    file = folder / "summary.json"
+    file.write_text(file.read_text().replace('"schema":', '"schema"'))
+    before = files_in(folder)
+    for options in ([], ["--overwrite"]):
+        message = keyreel("skim", video, *options, status=1).stderr
+        assert "line 2" in message
+        assert "mend summary.json, or delete it" in message
+        assert files_in(folder) == before
+    file.unlink()
+    keyreel("skim", video)
+
+
 def test_an_unknown_section_survives_with_its_files(keyreel, video, folder):
     captions = {"file": "en.srt", "cues": [{"start": 1.0, "end": 2.5}]}
     edit(folder, captions=captions)
