@@ -255,7 +255,7 @@ void Video::tolerate_damage() { state_->tolerates_damage = true; }
 
 /// Room for the few pictures that a worker keeps of a GOP, or it would wait for the one ahead.
 std::size_t Video::budget_per_worker() const {
-    constexpr std::size_t pictures = 6;
+    constexpr std::size_t pictures = 4;
     constexpr std::size_t least = 16 << 20;
     const AVCodecParameters& stream = *part_of(0).parameters;
     return std::max(least, pictures * stream.width * stream.height * 3 / 2);

@@ -22,8 +22,12 @@ public:
         // A cut's own step says nothing about the motion after it.
         recent_step_ = views_.empty() ? 0 : std::max(step, recent_step_ * 0.7F);
 
-        // Steady pictures are better. The first may catch something as it only begins to enter.
-        const float merit = view.sharpness * (views_.empty() ? 0.8F : 1 - (0.25F * step));
+        // Steady pictures are better, and so are those that show more of what is happening. The
+        // first may catch something as it only begins to enter.
+        const float news =
+            views_.empty() ? 0 : changed_share(views_.front().thumbnail, view.thumbnail);
+        const float merit = view.sharpness * (views_.empty() ? 0.8F : 1 - (0.25F * step)) *
+                            (1 + std::min(news, 0.3F));
         if (!view.appearance.is_blank() && (!picture_ || merit > best_merit_)) {
             best_merit_ = merit;
             picture_ = std::move(frame);
