@@ -13,6 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 # Designated initialisers leave out members on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 
+find_package(fmt REQUIRED)  # <format> takes ten seconds to compile in each file that uses it.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -20,10 +21,25 @@ add_library(keyreel STATIC)
 add_library(keyreel::keyreel ALIAS keyreel)
 target_include_directories(keyreel PUBLIC include PRIVATE src)
 target_compile_features(keyreel PUBLIC cxx_std_20)
-target_link_libraries(keyreel PUBLIC Threads::Threads)
+target_link_libraries(keyreel PUBLIC Threads::Threads PRIVATE fmt::fmt)
+
+# A shared library that keyreel opens on first use; see src/core/module.hpp.
+set(module_folder ${CMAKE_CURRENT_BINARY_DIR}/lib)
+target_link_options(keyreel INTERFACE "LINKER:-rpath,${module_folder}")
+add_custom_target(keyreel_modules)
+function(keyreel_add_module name)
+  add_library(keyreel_${name} MODULE ${ARGN})
+  set_target_properties(keyreel_${name} PROPERTIES
+    CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${module_folder})
+  target_include_directories(keyreel_${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(keyreel_${name} PRIVATE fmt::fmt)
+  target_link_options(keyreel_${name} PRIVATE LINKER:--no-undefined)
+  add_dependencies(keyreel_modules keyreel_${name})
+endfunction()
 
 # Each folder adds its sources, and the libraries that it alone may use.
-foreach(part core media segment select features methods output job)
+foreach(part core media hevc segment select features learn neural methods output datasets evaluate job)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(cli)

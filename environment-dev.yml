@@ -8,6 +8,7 @@ dependencies:
   - clang-tools=22.1
   - gmock=1.17
   - gtest=1.17
+  - h5py=3.16
   - jsonschema=4.26
   - mypy=1.20
   - numpy=2.5
@@ -17,5 +18,6 @@ dependencies:
   - pytest-xdist=3.8
   - python=3.12
   - ruff=0.16
+  - scipy=1.18
   - shellcheck=0.11
   - time=1.10

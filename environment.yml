@@ -12,17 +12,26 @@ dependencies:
   # Libraries
   - cairo=1.18
   - cli11=2.7
+  - eigen=5.0
   - ffmpeg=8.1.*=gpl*
+  - fmt=12.1
   - freetype=2.14
+  - hdf5=1.14.*=nompi*
+  - highfive=3.2
   - indicators=2.3
   - libhwy=1.4
   - libjpeg-turbo=3.2
+  - libmatio=1.5
   - libpng=1.6
+  - libtorch=2.10.*=cpu*
   - libwebp-base=1.6
+  - libxgboost=3.4.*=cpu*
   - nlohmann_json=3.12
   - pango=1.58
   - pugixml=1.15
+  - x265=3.5
   - xxhash=0.8
+  - yaml-cpp=0.8
 
   # Named by the pkg-config files of cairo, pango and libpng
   - expat=2.8

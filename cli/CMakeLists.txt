@@ -3,5 +3,5 @@ find_package(indicators REQUIRED)
 
 add_executable(keyreel_cli command_line.cpp console.cpp main.cpp progress_bar.cpp)
 set_target_properties(keyreel_cli PROPERTIES OUTPUT_NAME keyreel)
-target_link_libraries(keyreel_cli PRIVATE keyreel CLI11::CLI11 indicators::indicators)
+target_link_libraries(keyreel_cli PRIVATE keyreel CLI11::CLI11 fmt::fmt indicators::indicators)
 target_compile_options(keyreel_cli PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.

@@ -1,12 +1,12 @@
 #include "command_line.hpp"
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
-#include <format>
 #include <functional>
 #include <map>
 #include <numeric>
@@ -54,7 +54,7 @@ CLI::Validator whole_number(int least, int most) {
                 const char* end = text.data() + text.size();
                 const auto [rest, error] = std::from_chars(text.data(), end, value);
                 if (error != std::errc{} || rest != end || value < least || value > most) {
-                    return std::format("'{}' is not a whole number from {} to {}", text, least,
+                    return fmt::format("'{}' is not a whole number from {} to {}", text, least,
                                        most);
                 }
                 text = std::to_string(value);
@@ -84,7 +84,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::s
     std::string names;
     for (const Choice choice : choices) {
         by_name.emplace(to_string(choice), choice);
-        names += std::format("{}{}", names.empty() ? "" : "|", to_string(choice));
+        names += fmt::format("{}{}", names.empty() ? "" : "|", to_string(choice));
     }
     const auto read = [&chosen, by_name](const std::string& text) { chosen = by_name.at(text); };
     return add_read(command, name, help, read)
@@ -98,7 +98,7 @@ std::variant<Share, Time> parse_length(const std::string& text) {
     const std::string_view unit(end);
     if (error == std::errc{} && (unit == "%" || unit == " %")) return Share{number / 100};
     const std::string advice =
-        std::format("'{}' is not a length; write it like 15%, 45s or 2:30", text);
+        fmt::format("'{}' is not a length; write it like 15%, 45s or 2:30", text);
     if (unit.empty() && number < 1) throw OptionError(advice);  // 0.15 is hardly meant as seconds.
     try {
         return parse_time(text);
@@ -219,7 +219,7 @@ void add_options(CLI::App& command, Request& request) {
     }
     add_common_options(command, request);
     if (kind == export_to) command.remove_option(command.get_option("--json"));
-    command.usage(std::format("Usage: keyreel {}{} [OPTIONS]", command.get_name(), operand));
+    command.usage(fmt::format("Usage: keyreel {}{} [OPTIONS]", command.get_name(), operand));
 }
 
 /// Levenshtein's distance.
@@ -245,7 +245,7 @@ void reject_mistyped_command(const std::string& word, const std::vector<std::str
     for (const std::string& command : commands) {
         if (edit_distance(word, command) > 2) continue;
         throw OptionError(
-            std::format("'{}' is neither a command nor a file; did you mean '{}'?", word, command));
+            fmt::format("'{}' is neither a command nor a file; did you mean '{}'?", word, command));
     }
 }
 
@@ -292,7 +292,7 @@ std::string without_passwords(std::string message, const std::vector<std::string
 std::optional<Request> parse_command_line(std::vector<std::string> arguments) {
     CLI::App app("Turns videos into storyboards, short skims and a page to browse both.",
                  "keyreel");
-    app.set_version_flag("--version", std::format("keyreel {}", version()));
+    app.set_version_flag("--version", fmt::format("keyreel {}", version()));
     app.usage("Usage: keyreel [COMMAND] VIDEO... [OPTIONS]")->footer(examples);
     app.require_subcommand(1);
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -317,7 +317,7 @@ std::optional<Request> parse_command_line(std::vector<std::string> arguments) {
         app.exit(success);
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        throw OptionError(std::format("{}; see 'keyreel {} --help'",
+        throw OptionError(fmt::format("{}; see 'keyreel {} --help'",
                                       without_passwords(error.what(), arguments),
                                       arguments.front()));
     }

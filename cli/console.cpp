@@ -1,7 +1,7 @@
 #include "console.hpp"
 
+#include <fmt/format.h>
 #include <cerrno>
-#include <format>
 #include <iostream>
 #include <system_error>
 
@@ -12,17 +12,17 @@ namespace keyreel::cli {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
-    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string shot_table(const std::vector<Shot>& shots) {
     constexpr std::string_view row = "{:>6} {:>12} {:>12} {:>9} {:>11} {:>9}  {}\n";
     std::string table =
-        std::format(row, "shot", "start", "end", "seconds", "first frame", "frames", "begins with");
+        fmt::format(row, "shot", "start", "end", "seconds", "first frame", "frames", "begins with");
     for (int number = 0; const Shot& shot : shots) {
         table +=
-            std::format(row, ++number, format_time(shot.time.start, 3),
-                        format_time(shot.time.end, 3), std::format("{:.2f}", shot.time.seconds()),
+            fmt::format(row, ++number, format_time(shot.time.start, 3),
+                        format_time(shot.time.end, 3), fmt::format("{:.2f}", shot.time.seconds()),
                         shot.frames.first, shot.frames.size(), to_string(shot.transition));
     }
     return table;
@@ -30,7 +30,7 @@ std::string shot_table(const std::vector<Shot>& shots) {
 
 std::string describe(const Result& result, const Request& request) {
     const auto line = [&](const std::string& news, const std::string& file) {
-        return printable(std::format("{}: {} -> {}", result.input, news,
+        return printable(fmt::format("{}: {} -> {}", result.input, news,
                                      (result.directory / file).string())) +
                '\n';
     };
@@ -40,7 +40,7 @@ std::string describe(const Result& result, const Request& request) {
     const bool rendered = request.command == Command::render;
     std::string text;
     if (const auto& parts = summary.source.parts; request.job.join && !parts.empty()) {
-        text += line(std::format("{} joined, {} in all", counted(parts.size(), "part"),
+        text += line(fmt::format("{} joined, {} in all", counted(parts.size(), "part"),
                                  format_time(summary.source.duration)),
                      "summary.json");
     }
@@ -52,7 +52,7 @@ std::string describe(const Result& result, const Request& request) {
         if (request.command == Command::shots) text += shot_table(*summary.shots);
     }
     if (const auto& skim = summary.skim; (rendered || computed.skim) && skim) {
-        text += line(std::format("{} in {}", format_time(skim->duration, 1),
+        text += line(fmt::format("{} in {}", format_time(skim->duration, 1),
                                  counted(skim->clips.size(), "clip")),
                      skim->file);
     }
@@ -71,12 +71,12 @@ void print(std::string_view text) {
 }  // namespace
 
 void print_message(std::string_view message) {
-    std::cerr << std::format("keyreel: {}\n", printable(message));
+    std::cerr << fmt::format("keyreel: {}\n", printable(message));
 }
 
 void print_warnings(const std::string& input, const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
-        print_message(std::format("{}: warning: {}", input, warning));
+        print_message(fmt::format("{}: warning: {}", input, warning));
     }
 }
 

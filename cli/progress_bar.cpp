@@ -1,9 +1,9 @@
 #include "progress_bar.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
-#include <format>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <utility>
@@ -46,7 +46,7 @@ void ProgressBar::update(std::string_view stage, double done) {
     bar_->set_progress(static_cast<std::size_t>(std::clamp(done * steps, 0.0, steps - 1.0)));
     const std::string_view padded = line_.view();
     const std::string_view text = padded.substr(0, padded.find_last_not_of(" \r") + 1);
-    std::cerr << std::format("{}{}{}{}", wrap_off, text, erase_rest, wrap_on);
+    std::cerr << fmt::format("{}{}{}{}", wrap_off, text, erase_rest, wrap_on);
     visible_ = true;
 }
 

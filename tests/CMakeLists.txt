@@ -1,10 +1,15 @@
 find_package(GTest REQUIRED)
-
-file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.cpp)
-add_executable(keyreel_tests ${unit_tests})
-target_include_directories(keyreel_tests PRIVATE ${PROJECT_SOURCE_DIR}/src .)
-target_link_libraries(keyreel_tests PRIVATE keyreel GTest::gtest_main)
-target_link_libraries(keyreel_tests PRIVATE nlohmann_json::nlohmann_json)
-
 include(GoogleTest)
-gtest_discover_tests(keyreel_tests DISCOVERY_MODE PRE_TEST)
+
+# One program for each folder: ctest starts it once for every test, and a small one starts sooner.
+file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    target_include_directories(test_${folder} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
+    target_link_libraries(test_${folder} PRIVATE
+      keyreel fmt::fmt GTest::gtest_main nlohmann_json::nlohmann_json)
+    gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
+  endif()
+endforeach()

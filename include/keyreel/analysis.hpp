@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "keyreel/image.hpp"
+#include "keyreel/method.hpp"
 #include "keyreel/summary.hpp"
 #include "keyreel/time.hpp"
 
@@ -68,6 +69,8 @@ struct Sections {
     std::optional<KeyframeOptions> keyframes;
     std::optional<SkimOptions> skim;
     bool shots = false;
+    std::optional<Method> method;  ///< For key frames and skim. Absent: the model's, or automatic.
+    std::optional<Model> model;    ///< Replaces the method's own score.
 };
 
 /// Receives each key frame's picture once: from several threads at a time, in any order.

@@ -1,4 +1,4 @@
-#include "core/feature_table.hpp"
+#include "keyreel/feature_table.hpp"
 
 #include <algorithm>
 #include <stdexcept>

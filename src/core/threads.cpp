@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-#include <format>
+#include <fmt/format.h>
 
 #include "keyreel/error.hpp"
 
@@ -10,7 +10,7 @@ namespace keyreel {
 
 int thread_count(int requested) {
     if (requested < 0) {
-        throw OptionError(std::format("{} threads: give 1 or more, or 0 for all cores", requested));
+        throw OptionError(fmt::format("{} threads: give 1 or more, or 0 for all cores", requested));
     }
     if (requested > 0) return requested;
     cpu_set_t cores;

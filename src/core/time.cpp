@@ -1,9 +1,9 @@
 #include "keyreel/time.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <optional>
 
 #include "keyreel/error.hpp"
@@ -63,7 +63,7 @@ std::optional<double> read_units(std::string_view text) {
 
 Time Time::from_seconds(double seconds) {
     if (std::isnan(seconds) || std::abs(seconds) > longest_seconds) {
-        throw OptionError(std::format("{} seconds is not a possible time", seconds));
+        throw OptionError(fmt::format("{} seconds is not a possible time", seconds));
     }
     return {.ticks = std::llround(seconds * microseconds), .base = {}};
 }
@@ -86,7 +86,7 @@ Time parse_time(std::string_view text) {
     if (!seconds) seconds = read_units(text);
     if (!seconds) {
         throw OptionError(
-            std::format("'{}' is not a time; write it like 90, 90.5s, 1:30 or 1:02:03", text));
+            fmt::format("'{}' is not a time; write it like 90, 90.5s, 1:30 or 1:02:03", text));
     }
     return Time::from_seconds(*seconds);
 }
@@ -94,10 +94,10 @@ Time parse_time(std::string_view text) {
 std::string format_time(Time time, int decimals) {
     const std::int64_t total = std::max<std::int64_t>(time.floor_to({}).ticks, 0);
     const std::int64_t seconds = total / microseconds;
-    std::string text = seconds >= 3600 ? std::format("{}:{:02}:{:02}", seconds / 3600,
+    std::string text = seconds >= 3600 ? fmt::format("{}:{:02}:{:02}", seconds / 3600,
                                                      seconds / 60 % 60, seconds % 60)
-                                       : std::format("{}:{:02}", seconds / 60, seconds % 60);
-    if (decimals > 0) text += std::format(".{:06}", total % microseconds).substr(0, 1 + decimals);
+                                       : fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+    if (decimals > 0) text += fmt::format(".{:06}", total % microseconds).substr(0, 1 + decimals);
     return text;
 }
 

@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "core/appearance.hpp"
-#include "core/feature_table.hpp"
 #include "core/thumbnail.hpp"
 #include "core/video_index.hpp"
 #include "features/sound.hpp"
+#include "keyreel/feature_table.hpp"
 
 namespace keyreel::features {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/feature_table.hpp"
+#include "keyreel/feature_table.hpp"
 
 namespace keyreel::features {
 

@@ -1,8 +1,8 @@
 #include <poll.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <list>
 #include <map>
 #include <numeric>
@@ -31,7 +31,7 @@ Result failure(const FoundVideo& video, std::string error) {
 }
 
 Result failure_with_cause(const FoundVideo& video, std::string_view cause) {
-    return failure(video, std::format("{}: {}", public_name(video.input()), cause));
+    return failure(video, fmt::format("{}: {}", public_name(video.input()), cause));
 }
 
 /// Lets only Cancelled through, and OptionError for a video that is `alone`.
@@ -51,7 +51,7 @@ Verdict attempt(const FoundVideo& video, const Job& job, bool alone) {
     } catch (const std::bad_alloc&) {
         return failure_with_cause(video, "out of memory");
     } catch (const std::exception& error) {
-        return failure_with_cause(video, std::format("internal error: {}", error.what()));
+        return failure_with_cause(video, fmt::format("internal error: {}", error.what()));
     }
 }
 
@@ -207,7 +207,7 @@ private:
             left -= slot.done * weights_[slot.index];
         }
         if (finished < videos_.size()) {
-            job_.run.progress(std::format("{} videos", videos_.size()), 1 - (left / total_weight_));
+            job_.run.progress(fmt::format("{} videos", videos_.size()), 1 - (left / total_weight_));
         }
     }
 

@@ -1,7 +1,7 @@
 #include "job/edits.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <vector>
 
 #include "output/entry.hpp"
@@ -44,7 +44,7 @@ struct Placed {
 Time a_millisecond_after(Time time) { return {time.floor_to({}).ticks + 1000, {}}; }
 
 [[noreturn]] void fail_past_end(const Entry& time, const VideoIndex& index) {
-    time.fail(std::format("is {}, past the end of the video at {} s ({})", time.json().dump(),
+    time.fail(fmt::format("is {}, past the end of the video at {} s ({})", time.json().dump(),
                           to_json(index.duration()).dump(), format_time(index.duration(), 3)));
 }
 
@@ -63,7 +63,7 @@ FrameRange frames_within(const Entry& range, const VideoIndex& index) {
     const Time start = range["start"].time();
     const Time end = range["end"].time();
     if (end <= start) {
-        range.fail(std::format("must end after it starts, but runs from {} to {}",
+        range.fail(fmt::format("must end after it starts, but runs from {} to {}",
                                range["start"].json().dump(), range["end"].json().dump()));
     }
     if (start >= index.duration()) fail_past_end(range["start"], index);
@@ -88,12 +88,12 @@ Json settled(const Entry& list, const VideoIndex& index, std::string_view clash,
     Json ordered = Json::array();
     for (const Placed* previous = nullptr; const Placed& item : placed) {
         if (previous != nullptr && item.frames.first < previous->frames.end) {
-            item.entry->fail(std::format("{} {} at {}", clash, previous->entry->place(),
+            item.entry->fail(fmt::format("{} {} at {}", clash, previous->entry->place(),
                                          format_time(index.time(item.frames.first), 3)));
         }
         if (gaps == Gaps::refused && previous != nullptr &&
             item.frames.first > previous->frames.end) {
-            item.entry->fail(std::format("leaves a gap after {}, which ends at {}",
+            item.entry->fail(fmt::format("leaves a gap after {}, which ends at {}",
                                          previous->entry->place(),
                                          format_time(index.time(previous->frames.end), 3)));
         }
@@ -110,7 +110,7 @@ void check_file_names(const Json& summary, const std::string& name, const fs::pa
     for (const Entry& entry : file_names(Entry(summary, name))) {
         const fs::path file = fs::path(entry.text()).lexically_normal();
         const auto refuse = [&](std::string_view cause) {
-            entry.fail(std::format("is {}, which {}", entry.json().dump(), cause));
+            entry.fail(fmt::format("is {}, which {}", entry.json().dump(), cause));
         };
         if (file.is_absolute() || leads_out(file)) {
             refuse("leaves the summary's folder; give a name within it");

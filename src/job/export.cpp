@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <cstdlib>
-#include <format>
 
 #include "job/inputs.hpp"
 #include "job/opened_summary.hpp"
@@ -52,7 +52,7 @@ public:
     /// The last one is the main file.
     void add(const fs::path& name, std::string_view bytes) {
         files_.push_back(
-            {work_ / std::format("export-{}", files_.size()), folder_ / name, digest(bytes)});
+            {work_ / fmt::format("export-{}", files_.size()), folder_ / name, digest(bytes)});
         create_file(files_.back().gathered, bytes);
     }
 
@@ -87,7 +87,7 @@ std::string ledger_key(const fs::path& place, const fs::path& home) {
 void require_replaceable(const Delivery::File& file, const std::vector<std::string>& inputs,
                          const Ledger& ledger, bool overwrite) {
     const auto refuse = [&](std::string_view cause) {
-        throw OutputError(std::format("{}: {}", file.place.string(), cause));
+        throw OutputError(fmt::format("{}: {}", file.place.string(), cause));
     };
     std::error_code ignored;
     const auto status = fs::symlink_status(file.place, ignored);

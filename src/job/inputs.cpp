@@ -1,9 +1,9 @@
 #include "job/inputs.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cctype>
 #include <cstring>
-#include <format>
 #include <map>
 #include <optional>
 #include <set>
@@ -42,7 +42,7 @@ std::string lower_case(std::string text) {
 bool is_listed(const fs::path& file, std::string_view extensions) {
     const std::string extension = lower_case(file.extension());
     return !extension.empty() &&
-           extensions.find(std::format(" {} ", extension.substr(1))) != std::string_view::npos;
+           extensions.find(fmt::format(" {} ", extension.substr(1))) != std::string_view::npos;
 }
 
 /// GoPro puts the chapter before the recording's number: GH010123, GH020123, or GOPR0123, GP010123.
@@ -57,7 +57,7 @@ std::string sort_key(const fs::path& file) {
             (std::isalpha(static_cast<unsigned char>(kind[1])) != 0 && digits_from(2))) {
             stem.replace(
                 0, 8,
-                std::format("g{}-{}", stem.substr(4, 4), kind == "gopr" ? "00" : kind.substr(2)));
+                fmt::format("g{}-{}", stem.substr(4, 4), kind == "gopr" ? "00" : kind.substr(2)));
         }
     }
     return stem + '\1' + file.extension().string();  // "trip.mp4" before "trip 2.mp4".

@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <fstream>
 #include <memory>
 
@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 fs::path ledger_file(const fs::path& folder) { return folder / private_folder / "ledger.json"; }
 
-std::string as_text(XXH64_hash_t hash) { return std::format("{:016x}", hash); }
+std::string as_text(XXH64_hash_t hash) { return fmt::format("{:016x}", hash); }
 
 bool stays_inside(const fs::path& name) {
     return name.is_relative() && std::ranges::find(name, fs::path("..")) == name.end();

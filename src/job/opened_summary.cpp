@@ -1,6 +1,6 @@
 #include "job/opened_summary.hpp"
 
-#include <format>
+#include <fmt/format.h>
 #include <span>
 
 #include "job/edits.hpp"
@@ -42,7 +42,7 @@ std::string local_file(const Entry& described, const fs::path& home, std::string
     const std::string path = output::get_path(described.json(), "path");
     const auto refuse = [&](std::string_view cause) {
         described["path"].fail(
-            std::format("is \"{}\", {}; {}", media::public_name(path), cause, advice));
+            fmt::format("is \"{}\", {}; {}", media::public_name(path), cause, advice));
     };
     if (media::is_url(path)) refuse("a URL, which is fetched only if you name it yourself");
     const fs::path file = home / path;
@@ -58,7 +58,7 @@ Recording find_source(const Entry& source, const fs::path& home, const RenderOpt
     if (!options.source.empty()) {
         Recording named = join_inputs(options.source, options.run);
         if (named.parts.size() == files.size()) return named;
-        throw OptionError(std::format("the summary is of {} file{}, but --source names {}",
+        throw OptionError(fmt::format("the summary is of {} file{}, but --source names {}",
                                       files.size(), files.size() == 1 ? "" : "s",
                                       named.parts.size()));
     }
@@ -77,7 +77,7 @@ void require_same_content(const Entry& source, const Source& found) {
             found.parts.empty() ? SourcePart{found.path, found.fingerprint} : found.parts[part++];
         if (!file.has("fingerprint") || file["fingerprint"].text() == actual.fingerprint) continue;
         file["fingerprint"].fail(
-            std::format("is not that of {}, which has changed or is another video; name the right "
+            fmt::format("is not that of {}, which has changed or is another video; name the right "
                         "one with --source FILE, or remove the fingerprint to use this one",
                         actual.path));
     }
@@ -88,7 +88,7 @@ void require_audio_track(const Entry& root, int tracks) {
     const Entry track = root["skim"]["audio_track"];
     track.require(tracks > 0, "is set, but the video has no sound");
     track.require(track.whole() >= 1 && track.whole() <= tracks,
-                  std::format("must be from 1 to {} for this video", tracks));
+                  fmt::format("must be from 1 to {} for this video", tracks));
 }
 
 /// Takes over the facts that indexing gives, which are all but the picture's size.
@@ -151,7 +151,7 @@ OpenedSummary::OpenedSummary(const fs::path& file, const RenderOptions& options)
         video_ = std::make_unique<media::Video>(recording, run_);
     } catch (const InputError& error) {
         if (!options.source.empty()) throw;
-        root["source"].fail(std::format("cannot be read: {}", error.what()));
+        root["source"].fail(fmt::format("cannot be read: {}", error.what()));
     }
     const Source& found = video_->source();
     source_ = {addresses_of(recording), found.fingerprint};

@@ -1,7 +1,7 @@
 #include "job/pictures.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <span>
 
 #include "keyreel/error.hpp"
@@ -39,7 +39,7 @@ std::vector<std::string> Pictures::stage(Summary& summary, ResultFolder& folder,
     // Names have equal length, so that they sort in time order.
     const std::size_t digits = std::max<std::size_t>(4, std::to_string(keyframes.size()).size());
     for (std::size_t number = 0; Keyframe& keyframe : keyframes) {
-        keyframe.image = std::format("keyframes/{:0{}}.{}", ++number, digits, to_string(format_));
+        keyframe.image = fmt::format("keyframes/{:0{}}.{}", ++number, digits, to_string(format_));
         folder.stage_file(keyframe.image, file_of(keyframe.frame), digests_.at(keyframe.frame));
     }
 
@@ -48,7 +48,7 @@ std::vector<std::string> Pictures::stage(Summary& summary, ResultFolder& folder,
     for (std::size_t page = 0; page < pages; ++page) {
         if (run.stop.stop_requested()) throw Cancelled();
         if (run.progress && pages > 1) run.progress("storyboard", 1.0 * page / pages);
-        names.push_back(page == 0 ? "storyboard.jpg" : std::format("storyboard-{}.jpg", page + 1));
+        names.push_back(page == 0 ? "storyboard.jpg" : fmt::format("storyboard-{}.jpg", page + 1));
         const Image sheet = storyboard_.draw(summary.source, keyframes, page);
         folder.stage(names.back(), output::encode_image(sheet, ImageFormat::jpg));
     }
@@ -56,7 +56,7 @@ std::vector<std::string> Pictures::stage(Summary& summary, ResultFolder& folder,
 }
 
 std::filesystem::path Pictures::file_of(std::int64_t frame) const {
-    return work_ / std::format("still-{}", frame);
+    return work_ / fmt::format("still-{}", frame);
 }
 
 }  // namespace keyreel::job

@@ -1,5 +1,5 @@
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "job/inputs.hpp"
@@ -50,7 +50,7 @@ fs::path default_folder(const fs::path& file, const OpenedSummary& opened) {
     const std::string name = plain_folder_name(opened.source().address) + "-edited";
     for (int number = 1;; ++number) {
         const Ledger beside(file.parent_path() /
-                            (number == 1 ? name : std::format("{}-{}", name, number)));
+                            (number == 1 ? name : fmt::format("{}-{}", name, number)));
         std::error_code ignored;
         if (!exists(symlink_status(beside.folder, ignored)) ||
             (beside.edited_from.address == source_address(file) &&
@@ -142,7 +142,7 @@ private:
             [&](std::int64_t frame) { missing.erase(frame); });
         if (!missing.empty()) {
             root["keyframes"].fail(
-                std::format("has one at {}, where the video is lost; move it",
+                fmt::format("has one at {}, where the video is lost; move it",
                             format_time(video.index().time(*missing.begin()), 3)));
         }
 
@@ -168,7 +168,7 @@ private:
         for (std::size_t number = 0; const TimeRange& clip : skim.clips) {
             if (!std::ranges::binary_search(cuts.starts, index.first_frame_from(clip.start)) ||
                 !std::ranges::binary_search(cuts.ends, index.first_frame_from(clip.end))) {
-                return std::format(
+                return fmt::format(
                     "skim.clips[{}] cannot be cut there without coding, so the skim is not a copy",
                     number);
             }

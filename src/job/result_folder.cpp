@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "job/sections.hpp"
@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using output::Json;
 
 /// Where staged files lie, from the result folder.
-std::string staging_prefix() { return std::format("{}/work/new/", private_folder); }
+std::string staging_prefix() { return fmt::format("{}/work/new/", private_folder); }
 
 /// What is at `path` itself, not at the end of a link.
 fs::file_type type_at(const fs::path& path) {
@@ -160,7 +160,7 @@ void ResultFolder::require_readable_summary() const {
             return std::ranges::count(planned_sections_, section.first) > 0;
         });
         if (replaces_all && overwrite_) return;
-        throw OutputError(std::format(
+        throw OutputError(fmt::format(
             "{}; to go on, mend {}, or {}", error.what(), summary_name,
             replaces_all ? "delete or --overwrite it" : "delete it and lose its other sections"));
     }
@@ -184,14 +184,14 @@ void ResultFolder::require_replaceable_summary(const std::string& fingerprint) c
     const Json stored = stored_summary().value_or(Json::object());
     for (const std::string& name : planned_sections_) {
         if (!stored.contains(name) || !is_edited(stored, name)) continue;
-        throw OutputError(std::format("{}: holds edits to \"{}\"; --overwrite replaces them",
+        throw OutputError(fmt::format("{}: holds edits to \"{}\"; --overwrite replaces them",
                                       file.string(), name));
     }
 }
 
 void ResultFolder::require_replaceable(const std::string& name) const {
     const auto refuse = [](const fs::path& file, std::string_view cause) {
-        throw OutputError(std::format("{}: {}", file.string(), cause));
+        throw OutputError(fmt::format("{}: {}", file.string(), cause));
     };
     const fs::path file = path() / name;
     fs::path parent = path();

@@ -1,7 +1,7 @@
 #include "job/single.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <map>
 #include <span>
@@ -93,7 +93,7 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
 
 void check_options(const RunOptions& run) {
     if (run.threads < 0 || run.threads > max_threads) {
-        throw OptionError(std::format("the number of threads must be from 0 to {}, not {}",
+        throw OptionError(fmt::format("the number of threads must be from 0 to {}, not {}",
                                       max_threads, run.threads));
     }
     if (run.to && *run.to <= run.from.value_or(Time{})) {

@@ -5,12 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <format>
 #include <system_error>
 
 #include "keyreel/interrupt.hpp"
@@ -94,7 +94,7 @@ std::string Worker::answer() const {
 
 std::string Worker::ending() const {
     return WIFSIGNALED(status_) ? strsignal(WTERMSIG(status_))
-                                : std::format("exit status {}", WEXITSTATUS(status_));
+                                : fmt::format("exit status {}", WEXITSTATUS(status_));
 }
 
 }  // namespace keyreel::job

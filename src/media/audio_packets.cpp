@@ -1,8 +1,8 @@
 #include "media/audio_packets.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstdlib>
-#include <format>
 #include <utility>
 
 #include "keyreel/error.hpp"
@@ -33,11 +33,11 @@ const AVStream* pick_track(const std::vector<AVStream*>& streams, std::optional<
 
 void check_track(const Source& source, std::optional<int> track) {
     if (!track || (*track >= 1 && *track <= source.audio_tracks)) return;
-    throw OptionError(std::format("{}: there is no audio track {}; it has {}", source.path, *track,
+    throw OptionError(fmt::format("{}: there is no audio track {}; it has {}", source.path, *track,
                                   source.audio_tracks == 0 ? "no sound"
                                   : source.audio_tracks == 1
                                       ? "only track 1"
-                                      : std::format("tracks 1 to {}", source.audio_tracks)));
+                                      : fmt::format("tracks 1 to {}", source.audio_tracks)));
 }
 
 AudioPackets::AudioPackets(const Part& part, std::optional<int> track, std::stop_token stop)

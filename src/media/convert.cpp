@@ -1,6 +1,6 @@
 #include "media/convert.hpp"
 
-#include <format>
+#include <fmt/format.h>
 #include <string_view>
 
 #include "keyreel/error.hpp"
@@ -41,7 +41,7 @@ FramePtr convert(const AVFrame& source, Size size, AVPixelFormat format, int fil
                                       static_cast<AVPixelFormat>(source.format), size.width,
                                       size.height, format, filter, nullptr, nullptr, nullptr));
     if (!scaler) {
-        throw InputError(std::format("pictures in {} cannot be converted", describe(source).name));
+        throw InputError(fmt::format("pictures in {} cannot be converted", describe(source).name));
     }
     const int* matrix = sws_getCoefficients(source.colorspace);
     constexpr int unity = 1 << 16;

@@ -1,7 +1,7 @@
 #include "media/decoder.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <utility>
 
 extern "C" {
@@ -48,7 +48,7 @@ void Decoder::open(int threads) {
     codec_->has_b_frames = std::max(codec_->has_b_frames, std::min(index_.reorder_depth, 16));
     const int status = avcodec_open2(codec_.get(), nullptr, nullptr);
     if (status < 0) {
-        input_.fail(std::format("its {} video cannot be decoded: {}",
+        input_.fail(fmt::format("its {} video cannot be decoded: {}",
                                 avcodec_get_name(parameters_.codec_id), error_text(status)));
     }
 }
@@ -158,7 +158,7 @@ void Decoder::accept(FramePtr picture) {
     ++decoded_;
 
     if (std::max(picture->width, picture->height) > max_picture_side) {
-        input_.fail(std::format("its pictures are over {} pixels a side", max_picture_side));
+        input_.fail(fmt::format("its pictures are over {} pixels a side", max_picture_side));
     }
     if (picture->decode_error_flags != 0 || (picture->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
         note_damage(packet);

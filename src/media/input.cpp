@@ -5,11 +5,11 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <filesystem>
-#include <format>
 #include <optional>
 #include <system_error>
 #include <vector>
@@ -65,7 +65,7 @@ std::string with_password(std::string url, const std::string& password) {
     const auto credentials = find_credentials(url);
     if (password.empty() || !credentials || credentials->user_end != credentials->at) return url;
     std::string escaped = ":";
-    for (const unsigned char letter : password) escaped += std::format("%{:02X}", letter);
+    for (const unsigned char letter : password) escaped += fmt::format("%{:02X}", letter);
     return url.insert(credentials->at, escaped);
 }
 
@@ -77,7 +77,7 @@ int stop_requested(void* token) {
 std::FILE* nameless_file() {
     std::string path = std::filesystem::temp_directory_path() / "keyreel-XXXXXX";
     const int descriptor = mkostemp(path.data(), O_CLOEXEC);
-    if (descriptor < 0) throw OutputError(std::format("{}: {}", path, errno_text()));
+    if (descriptor < 0) throw OutputError(fmt::format("{}: {}", path, errno_text()));
     unlink(path.c_str());
     return allocated(fdopen(descriptor, "w+"));
 }
@@ -172,7 +172,7 @@ void Input::copy_stream(const std::string& address, const RunOptions& run) {
         if (status <= 0) break;
         if (std::fwrite(buffer.data(), status, 1, file_.get()) != 1 ||
             std::fflush(file_.get()) != 0) {
-            throw OutputError(std::format("{}: {}", std::filesystem::temp_directory_path().string(),
+            throw OutputError(fmt::format("{}: {}", std::filesystem::temp_directory_path().string(),
                                           errno_text()));
         }
         size_ += status;
@@ -203,11 +203,11 @@ std::string Input::fingerprint() const {
         if (length < 0) fail(std::generic_category().message(static_cast<int>(-length)));
         hash = XXH3_64bits_withSeed(sample.data(), length, hash);
     }
-    return std::format("{}-{:016x}", size_, hash);
+    return fmt::format("{}-{:016x}", size_, hash);
 }
 
 void Input::fail(std::string_view cause) const {
-    throw InputError(std::format("{}: {}", name_, cause));
+    throw InputError(fmt::format("{}: {}", name_, cause));
 }
 
 }  // namespace keyreel::media

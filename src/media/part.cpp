@@ -1,8 +1,8 @@
 #include "media/part.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
-#include <format>
 #include <optional>
 #include <span>
 #include <vector>
@@ -21,12 +21,12 @@ ParametersPtr stream_parameters(const Demuxer& demuxer, const Input& input) {
     if (avcodec_find_decoder(parameters->codec_id) == nullptr) {
         const bool known = parameters->codec_id != AV_CODEC_ID_NONE;
         std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
-        input.fail(std::format("its video codec ({}) is not supported",
+        input.fail(fmt::format("its video codec ({}) is not supported",
                                known ? avcodec_get_name(parameters->codec_id)
                                      : av_fourcc_make_string(tag.data(), parameters->codec_tag)));
     }
     if (std::max(parameters->width, parameters->height) > max_picture_side) {
-        input.fail(std::format("its pictures are {}x{}; the limit is {} pixels a side",
+        input.fail(fmt::format("its pictures are {}x{}; the limit is {} pixels a side",
                                parameters->width, parameters->height, max_picture_side));
     }
     return parameters;

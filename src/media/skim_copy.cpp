@@ -1,8 +1,8 @@
 #include "media/skim_copy.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
-#include <format>
 #include <initializer_list>
 #include <ranges>
 #include <span>
@@ -53,7 +53,7 @@ struct Streams {
             const auto require_alike = [&](bool alike, std::string_view what) {
                 if (alike) return;
                 cut.refuse(piece.frames.first,
-                           std::format("this file's {} is not coded like the earlier clips'; make "
+                           fmt::format("this file's {} is not coded like the earlier clips'; make "
                                        "the skim without --copy",
                                        what));
             };
@@ -108,7 +108,7 @@ Container choose_container(const Cut& cut, const Streams& streams) {
         if (suits && holds_streams(container)) return container;
     }
     cut.refuse(cut.pieces.front().frames.first,
-               std::format("no common kind of file holds {} with {}; make the skim without --copy",
+               fmt::format("no common kind of file holds {} with {}; make the skim without --copy",
                            avcodec_get_name(streams.pictures.codec_id),
                            streams.sound ? avcodec_get_name(streams.sound->codec_id) : "no sound"));
 }
@@ -120,11 +120,11 @@ void require_cut(const Cut& cut, std::int64_t frame, std::int64_t point,
     if (next != allowed.end() && *next == point) return;
     const auto name = [&](std::int64_t at) {
         const Time microseconds = cut.video.index().time(at).floor_to({});
-        return std::format("{}", microseconds.seconds());
+        return fmt::format("{}", microseconds.seconds());
     };
     std::string nearest = next == allowed.begin() ? "" : name(*(next - 1));
     if (next != allowed.end()) nearest += (nearest.empty() ? "" : " or ") + name(*next);
-    cut.refuse(frame, std::format("key frames don't let it {0} at {1} s; {0} it at {2} s, or make "
+    cut.refuse(frame, fmt::format("key frames don't let it {0} at {1} s; {0} it at {2} s, or make "
                                   "the skim without --copy",
                                   verb, name(point), nearest));
 }

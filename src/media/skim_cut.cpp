@@ -1,7 +1,7 @@
 #include "media/skim_cut.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 
 #include "keyreel/error.hpp"
 
@@ -58,7 +58,7 @@ Cut::Cut(const Video& source, const Skim& skim) : video(source), track(skim.audi
                                 index.first_frame_from(clip.end)};
         if (!clips.empty() && frames.first < clips.back().end) {
             throw OptionError(
-                std::format("clip {} of the skim starts before the last ends", clips.size() + 1));
+                fmt::format("clip {} of the skim starts before the last ends", clips.size() + 1));
         }
         clips.push_back({frames.first, std::max(frames.first, frames.end)});
     }
@@ -80,7 +80,7 @@ Cut::Cut(const Video& source, const Skim& skim) : video(source), track(skim.audi
 void Cut::refuse(std::int64_t frame, const std::string& cause) const {
     const auto clip = std::ranges::upper_bound(clips, frame, {}, &FrameRange::end);
     const TimeRange time = video.index().time(*clip);
-    throw OptionError(std::format("{}: clip {} of the skim ({} to {}) cannot be copied: {}",
+    throw OptionError(fmt::format("{}: clip {} of the skim ({} to {}) cannot be copied: {}",
                                   video.part_of(frame).input.name(), clip - clips.begin() + 1,
                                   format_time(time.start, 3), format_time(time.end, 3), cause));
 }

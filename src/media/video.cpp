@@ -1,8 +1,8 @@
 #include "media/video.hpp"
 
+#include <fmt/format.h>
 #include <atomic>
 #include <deque>
-#include <format>
 #include <mutex>
 #include <numeric>
 
@@ -40,10 +40,10 @@ std::string loss_warning(TimeRange range) {
     if (range.end.ticks == 0)
         return "the file's start is damaged: times count from the first frame that can be read";
     if (range.start == range.end) {
-        return std::format("the file is truncated: video after {} is lost",
+        return fmt::format("the file is truncated: video after {} is lost",
                            format_time(range.start, 3));
     }
-    return std::format("video from {} to {} is damaged or lost", format_time(range.start, 3),
+    return fmt::format("video from {} to {} is damaged or lost", format_time(range.start, 3),
                        format_time(range.end, 3));
 }
 
@@ -54,7 +54,7 @@ FrameRange select_frames(const VideoIndex& index, const RunOptions& run, const I
         for (const TimeRange& lost : index.lost) {
             if (run.from >= lost.start && run.from < lost.end) input.fail(loss_warning(lost));
         }
-        throw OptionError(std::format("{}: no frame lies from {} to {}; the video lasts {}",
+        throw OptionError(fmt::format("{}: no frame lies from {} to {}; the video lasts {}",
                                       input.name(), format_time(run.from.value_or(Time{}), 3),
                                       format_time(run.to.value_or(index.duration()), 3),
                                       format_time(index.duration(), 3)));
@@ -269,7 +269,7 @@ Summary Video::summary() const {
     const State& state = *state_;
     if (!state.earliest_frame) {
         part_of(0).input.fail(
-            std::format("no frame of its {} video can be decoded", state.source.codec));
+            fmt::format("no frame of its {} video can be decoded", state.source.codec));
     }
     Summary summary{
         .source = state.source, .decoded_frames = state.decoded, .lost = merged(state.lost)};

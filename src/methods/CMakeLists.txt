@@ -1,5 +1,6 @@
 target_sources(keyreel PRIVATE
   analysis.cpp
+  features.cpp
   decode_plan.cpp
   keyframes.cpp
   look.cpp

@@ -1,7 +1,7 @@
 #include "methods/analysis.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <iterator>
 #include <optional>
 #include <utility>
@@ -20,11 +20,11 @@ namespace {
 void check(const KeyframeOptions& options) {
     if (options.count && (*options.count < 1 || *options.count > max_keyframes)) {
         throw OptionError(
-            std::format("{} key frames: ask for 1 to {}", *options.count, max_keyframes));
+            fmt::format("{} key frames: ask for 1 to {}", *options.count, max_keyframes));
     }
     if (options.width && (*options.width < 1 || *options.width > max_picture_side)) {
         throw OptionError(
-            std::format("a width of {}: give 1 to {} pixels", *options.width, max_picture_side));
+            fmt::format("a width of {}: give 1 to {} pixels", *options.width, max_picture_side));
     }
 }
 
@@ -101,7 +101,7 @@ Analysis analyse(media::Video& video, const Sections& sections, const RunOptions
     if (sections.shots) summary.shots = tile(index, selection, boundaries);
     const int asked = sections.keyframes.value_or(KeyframeOptions{}).count.value_or(0);
     if (keyframes && std::ssize(*keyframes) < asked) {
-        analysis.keyframe_warnings.push_back(std::format(
+        analysis.keyframe_warnings.push_back(fmt::format(
             "asked for {} key frames, but its {} frames hold only {} different clear pictures",
             asked, selection.size(), keyframes->size()));
     }

@@ -2,8 +2,8 @@
 
 #include "methods/keyframes.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "methods/decode_plan.hpp"
@@ -35,7 +35,7 @@ std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, Sti
     TakeSplitter splitter(video.index(), [&](const select::Take& take) {
         for (const std::int64_t frame : picker.add(take)) {
             if (++picked > max_keyframes) {
-                throw OptionError(std::format(
+                throw OptionError(fmt::format(
                     "the video calls for over {} key frames; ask for a number or a part of it",
                     max_keyframes));
             }

@@ -1,8 +1,8 @@
 #include "methods/skim.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "features/importance.hpp"
@@ -31,7 +31,7 @@ FrameRange range_for(const media::Video& video, const std::optional<select::Join
         *start >= *(beyond - 1)) {
         const TimeRange time = video.index().time(selection);
         throw OptionError(
-            std::format("nothing from {} to {} lies between two key frames; widen the range or "
+            fmt::format("nothing from {} to {} lies between two key frames; widen the range or "
                         "leave out --copy",
                         format_time(time.start, 3), format_time(time.end, 3)));
     }
@@ -113,7 +113,7 @@ Importance over_whole_video(const VideoIndex& index, const FeatureTable& cues,
 std::optional<std::string> warn_of_length(const Skim& skim, select::Budget budget) {
     const double seconds = skim.duration.seconds();
     if (std::abs(seconds - budget.seconds) <= budget.tolerance()) return std::nullopt;
-    return std::format("the skim lasts {:.1f} s and not {:.1f} s, {}", seconds, budget.seconds,
+    return fmt::format("the skim lasts {:.1f} s and not {:.1f} s, {}", seconds, budget.seconds,
                        skim.copy ? "which is as near as the key frames let a copy come"
                                  : "because the video holds its frames for so long");
 }

@@ -1,7 +1,7 @@
 #include "output/entry.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
-#include <format>
 
 #include "keyreel/error.hpp"
 
@@ -9,7 +9,7 @@ namespace keyreel::output {
 
 void Entry::fail(std::string_view rule) const {
     throw InputError(
-        std::format("{}: {} {}", file_, place_.empty() ? "the summary" : place_, rule));
+        fmt::format("{}: {} {}", file_, place_.empty() ? "the summary" : place_, rule));
 }
 
 bool Entry::has(const std::string& key) const {
@@ -18,7 +18,7 @@ bool Entry::has(const std::string& key) const {
 }
 
 Entry Entry::operator[](const std::string& key) const {
-    if (!has(key)) fail(std::format("lacks \"{}\"", key));
+    if (!has(key)) fail(fmt::format("lacks \"{}\"", key));
     return {value_[key], file_, place_.empty() ? key : place_ + "." + key};
 }
 
@@ -26,7 +26,7 @@ std::vector<Entry> Entry::items() const {
     require(value_.is_array(), "must be a list");
     std::vector<Entry> entries;
     for (const Json& item : value_) {
-        entries.push_back({item, file_, std::format("{}[{}]", place_, entries.size())});
+        entries.push_back({item, file_, fmt::format("{}[{}]", place_, entries.size())});
     }
     return entries;
 }
@@ -43,7 +43,7 @@ bool Entry::flag() const {
 
 double Entry::number(double most) const {
     if (value_.is_number() && value_ >= 0 && value_ <= most) return value_;
-    fail(std::format("must be a number from 0 to {:.0f}{}", most,
+    fail(fmt::format("must be a number from 0 to {:.0f}{}", most,
                      value_.is_string() ? ", without quotes" : ""));
 }
 
@@ -58,7 +58,7 @@ Time Entry::time() const {
         if (value_.is_string()) return parse_time(text());
         if (value_.is_number() && value_ >= 0) return Time::from_seconds(value_);
     } catch (const OptionError& error) {
-        fail(std::format("is wrong: {}", error.what()));
+        fail(fmt::format("is wrong: {}", error.what()));
     }
     fail(R"(must be a time from 0 on, such as 90.5 or "1:30.5")");
 }

@@ -1,7 +1,7 @@
 #include "output/export.hpp"
 
+#include <fmt/format.h>
 #include <array>
-#include <format>
 
 #include "keyreel/error.hpp"
 #include "output/export_formats.hpp"
@@ -38,7 +38,7 @@ void write_export(const Summary& summary, ExportFormat format, const ExportConte
 
 void fail_for_lack_of(std::string_view sections, std::string_view commands,
                       const ExportContext& context) {
-    throw InputError(std::format("{}: has no {} to export; run {} on the video first",
+    throw InputError(fmt::format("{}: has no {} to export; run {} on the video first",
                                  context.summary_name, sections, commands));
 }
 
@@ -48,7 +48,7 @@ std::vector<FrameRange> clip_frames(const Skim& skim, const VideoIndex& index,
     for (const auto& [start, end] : skim.clips) {
         const FrameRange frames{index.first_frame_from(start), index.first_frame_from(end)};
         if (frames.empty()) {
-            throw InputError(std::format("{}: skim.clips[{}] holds no frame of the video",
+            throw InputError(fmt::format("{}: skim.clips[{}] holds no frame of the video",
                                          context.summary_name, clips.size()));
         }
         clips.push_back(frames);
@@ -74,10 +74,10 @@ std::int64_t milliseconds(Time time) {
 std::string webvtt_cue(TimeRange time, std::string_view text) {
     const auto stamp = [](Time instant) {
         const std::int64_t total = milliseconds(instant);
-        return std::format("{:02}:{:02}:{:02}.{:03}", total / 3'600'000, total / 60'000 % 60,
+        return fmt::format("{:02}:{:02}:{:02}.{:03}", total / 3'600'000, total / 60'000 % 60,
                            total / 1000 % 60, total % 1000);
     };
-    return std::format("\n{} --> {}\n{}\n", stamp(time.start), stamp(time.end), text);
+    return fmt::format("\n{} --> {}\n{}\n", stamp(time.start), stamp(time.end), text);
 }
 
 }  // namespace output

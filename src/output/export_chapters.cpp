@@ -1,5 +1,5 @@
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <set>
 #include <vector>
 
@@ -73,9 +73,9 @@ void write_chapters(const Summary& summary, const ExportContext& context) {
     int number = 0;
     for (const TimeRange& chapter :
          make_chapters(find_openings(summary), summary.source.duration)) {
-        const std::string title = std::format("Chapter {}", ++number);
-        list += std::format("{} {}\n", format_time(chapter.start), title);
-        metadata += std::format("\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={}\nEND={}\ntitle={}\n",
+        const std::string title = fmt::format("Chapter {}", ++number);
+        list += fmt::format("{} {}\n", format_time(chapter.start), title);
+        metadata += fmt::format("\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={}\nEND={}\ntitle={}\n",
                                 milliseconds(chapter.start), milliseconds(chapter.end), title);
         webvtt += webvtt_cue(chapter, title);
     }

@@ -1,4 +1,4 @@
-#include <format>
+#include <fmt/format.h>
 #include <iomanip>
 #include <sstream>
 
@@ -19,10 +19,10 @@ std::string text_cell(std::string_view bytes) {
 }
 
 /// Rounded down, as in summary.json.
-std::string time_cell(Time time) { return std::format("{:.6f}", time.floor_to({}).seconds()); }
+std::string time_cell(Time time) { return fmt::format("{:.6f}", time.floor_to({}).seconds()); }
 
 std::string range_cells(TimeRange time, FrameRange frames) {
-    return std::format("{},{},{},{}", time_cell(time.start), time_cell(time.end), frames.first,
+    return fmt::format("{},{},{},{}", time_cell(time.start), time_cell(time.end), frames.first,
                        frames.end);
 }
 
@@ -38,18 +38,18 @@ void write_csv(const Summary& summary, const ExportContext& context) {
     const auto add_rows = [&](std::string_view kind, const auto& items, const auto& cells) {
         std::size_t number = 0;
         for (const auto& item : items) {
-            table += std::format("{},{},{},{}\r\n", video, kind, ++number, cells(item));
+            table += fmt::format("{},{},{},{}\r\n", video, kind, ++number, cells(item));
         }
     };
     if (summary.keyframes) {
         add_rows("keyframe", *summary.keyframes, [](const Keyframe& keyframe) {
-            return std::format("{},,{},,,{:.4f},{}", time_cell(keyframe.time), keyframe.frame,
+            return fmt::format("{},,{},,,{:.4f},{}", time_cell(keyframe.time), keyframe.frame,
                                keyframe.score, text_cell(keyframe.image));
         });
     }
     if (summary.shots) {
         add_rows("shot", *summary.shots, [](const Shot& shot) {
-            return std::format("{},{},,", range_cells(shot.time, shot.frames),
+            return fmt::format("{},{},,", range_cells(shot.time, shot.frames),
                                to_string(shot.transition));
         });
     }

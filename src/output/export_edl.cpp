@@ -1,8 +1,8 @@
 #include <glib.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
-#include <format>
 #include <set>
 
 #include "output/export_edit_list.hpp"
@@ -29,7 +29,7 @@ std::vector<std::string> reel_names(const EditList& list) {
         clash |= !taken.insert(name).second;
     }
     for (std::size_t reel = 0; clash && reel < names.size(); ++reel) {
-        names[reel] = std::format("REEL{:03}", reel + 1);
+        names[reel] = fmt::format("REEL{:03}", reel + 1);
     }
     return names;
 }
@@ -89,20 +89,20 @@ void write_edl(const Summary& summary, const ExportContext& context) {
         text += '\n';
         if (clock.drops_frames() != dropping) text += counting_line(clock);
         dropping = clock.drops_frames();
-        text += std::format("{:0{}}  {:8} {:5} C        {} {} {} {}\n", ++number, digits,
+        text += fmt::format("{:0{}}  {:8} {:5} C        {} {} {} {}\n", ++number, digits,
                             names[reel_number], list.audio_tracks > 0 ? "AA/V" : "V",
                             clock.label(source.first), clock.label(source.end),
                             timeline.label(record.first), timeline.label(record.end));
         // OpenTimelineIO reads "FROM FILE" too, but with that Premiere loses the clip's name.
         text +=
-            std::format("* FROM CLIP NAME: {}\n* OTIO REFERENCE FROM: {}\n", reel.name, reel.url);
+            fmt::format("* FROM CLIP NAME: {}\n* OTIO REFERENCE FROM: {}\n", reel.name, reel.url);
         for (const auto& [frame, name] : markers) {
-            text += std::format("* LOC: {} BLUE    {}\n",
+            text += fmt::format("* LOC: {} BLUE    {}\n",
                                 timeline.label(record.first + frame - source.first), name);
         }
         // An EDL has no field for its rate, and no place for comments before its first event.
         if (number == 1) {
-            text += std::format("* FRAME RATE: {:.5g}\n", 1 / Time{1, list.frame_length}.seconds());
+            text += fmt::format("* FRAME RATE: {:.5g}\n", 1 / Time{1, list.frame_length}.seconds());
         }
     }
     context.store("timeline.edl", text);

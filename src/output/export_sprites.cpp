@@ -1,6 +1,6 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <vector>
 
 #include "output/export_formats.hpp"
@@ -64,7 +64,7 @@ Cues plan_cues(const VideoIndex& index) {
     return cues;
 }
 
-std::string sheet_name(std::size_t sheet) { return std::format("sprites/{:04}.jpg", sheet + 1); }
+std::string sheet_name(std::size_t sheet) { return fmt::format("sprites/{:04}.jpg", sheet + 1); }
 
 /// Holds one sheet at a time, and stores each as the sprites move on to the next.
 class Sheets {
@@ -84,7 +84,7 @@ public:
 
     /// A URL with a media fragment, relative to the WebVTT file.
     [[nodiscard]] std::string address(std::size_t sprite) const {
-        return std::format("{}#xywh={},{},{},{}", sheet_name(sprite / sprites_per_sheet),
+        return fmt::format("{}#xywh={},{},{},{}", sheet_name(sprite / sprites_per_sheet),
                            left(sprite), top(sprite), sprite_.width, sprite_.height);
     }
 

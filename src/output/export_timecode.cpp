@@ -1,10 +1,10 @@
 #include "output/export_timecode.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <format>
 
 namespace keyreel::output {
 
@@ -30,7 +30,7 @@ std::string TimecodeClock::label(std::int64_t frame) const {
         (frame / ten_minutes * 10) +
         (std::max<std::int64_t>((frame % ten_minutes) - dropped_, 0) / short_minute);
     const std::int64_t count = frame + dropped_within(minutes);
-    return std::format("{:02}:{:02}:{:02}{}{:02}", minutes / 60, minutes % 60,
+    return fmt::format("{:02}:{:02}:{:02}{}{:02}", minutes / 60, minutes % 60,
                        count / per_second_ % 60, drops_frames() ? ';' : ':', count % per_second_);
 }
 

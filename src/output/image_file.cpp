@@ -4,8 +4,8 @@
 #include <turbojpeg.h>
 #include <webp/encode.h>
 
+#include <fmt/format.h>
 #include <array>
-#include <format>
 #include <memory>
 #include <new>
 
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] tjhandle get() const { return handle_.get(); }
 
     void check(int status) const {
-        if (status != 0) throw OutputError(std::format("JPEG: {}", tj3GetErrorStr(get())));
+        if (status != 0) throw OutputError(fmt::format("JPEG: {}", tj3GetErrorStr(get())));
     }
 
 private:
@@ -63,7 +63,7 @@ std::string encode_png(const Image& image) {
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) ==
         0) {
-        throw OutputError(std::format("PNG: {}", png.message));
+        throw OutputError(fmt::format("PNG: {}", png.message));
     }
     bytes.resize(size);
     return bytes;
@@ -72,7 +72,7 @@ std::string encode_png(const Image& image) {
 std::string encode_webp(const Image& image) {
     if (image.width > WEBP_MAX_DIMENSION || image.height > WEBP_MAX_DIMENSION) {
         throw OutputError(
-            std::format("WebP holds at most {} pixels a side; use jpg or png", WEBP_MAX_DIMENSION));
+            fmt::format("WebP holds at most {} pixels a side; use jpg or png", WEBP_MAX_DIMENSION));
     }
     WebPConfig config;
     WebPPicture picture;
@@ -93,7 +93,7 @@ std::string encode_webp(const Image& image) {
     if (WebPPictureImportRGB(&picture, image.pixels.data(), static_cast<int>(image.stride())) ==
             0 ||
         WebPEncode(&config, &picture) == 0) {
-        throw OutputError(std::format("WebP: encoder error {}", int{picture.error_code}));
+        throw OutputError(fmt::format("WebP: encoder error {}", int{picture.error_code}));
     }
     return bytes;
 }

@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 #include <memory>
 #include <set>
 #include <utility>
@@ -63,11 +63,11 @@ void screen(std::string& text, const std::string& name) {
                 std::string_view(text).substr(before, text.rfind('"', at) + 1 - before);
             if (keys.back().insert(key).second) continue;
             const auto line = 1 + std::ranges::count(std::string_view(text).substr(0, at), '\n');
-            throw InputError(std::format("{}: line {}: {} is given twice", name, line, key));
+            throw InputError(fmt::format("{}: line {}: {} is given twice", name, line, key));
         }
         if (keys.size() > most_levels) {
             throw InputError(
-                std::format("{}: nested deeper than the limit of {}", name, most_levels));
+                fmt::format("{}: nested deeper than the limit of {}", name, most_levels));
         }
     }
 }
@@ -81,7 +81,7 @@ std::string read_json_text(const std::filesystem::path& file) {
     std::string text = too_large ? "" : read_file(file, most_bytes + 1);
     if (too_large || text.size() > most_bytes) {
         throw InputError(
-            std::format("{}: over the limit of {} MB for JSON", file.string(), most_megabytes));
+            fmt::format("{}: over the limit of {} MB for JSON", file.string(), most_megabytes));
     }
     text = as_utf8(std::move(text), file);
     screen(text, file);
@@ -93,7 +93,7 @@ Json read_json(const std::filesystem::path& file) {
         return Json::parse(read_json_text(file));
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();  // "[json.exception.KIND] cause"
-        throw InputError(std::format("{}: not valid JSON: {}", file.string(),
+        throw InputError(fmt::format("{}: not valid JSON: {}", file.string(),
                                      message.substr(message.find(' ') + 1)));
     }
 }

@@ -1,8 +1,8 @@
 #include "output/storyboard.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <limits>
 #include <vector>
 
@@ -44,10 +44,10 @@ int decimals_for(std::span<const Keyframe> keyframes) {
 
 std::string details(const Source& source, std::size_t count, std::size_t page, std::size_t pages) {
     std::string text =
-        std::format("{}  ·  {} × {}  ·  {} key frame{}",
+        fmt::format("{}  ·  {} × {}  ·  {} key frame{}",
                     format_time(source.duration, source.duration.seconds() < 10 ? 1 : 0),
                     source.width, source.height, count, count == 1 ? "" : "s");
-    if (pages > 1) text += std::format("  ·  page {} of {}", page + 1, pages);
+    if (pages > 1) text += fmt::format("  ·  page {} of {}", page + 1, pages);
     return text;
 }
 

@@ -1,9 +1,9 @@
 #include "output/summary_json.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 #include <sstream>
 
 #include "keyreel/analysis.hpp"
@@ -67,7 +67,7 @@ Json write_source(const Source& source) {
     json["height"] = source.height;
     json["frames"] = source.frames;
     const TimeBase frame_length = source.rate.frame_length;
-    json["frame_rate"] = std::format("{}/{}", frame_length.den, frame_length.num);
+    json["frame_rate"] = fmt::format("{}/{}", frame_length.den, frame_length.num);
     json["variable_rate"] = source.rate.variable;
     json["codec"] = write_text(source.codec);
     json["audio_tracks"] = source.audio_tracks;
@@ -183,7 +183,7 @@ Shot read_shot(const Entry& entry) {
 /// A list of key frames or clips.
 Entry within_limit(const Entry& list) {
     list.require(list.json().size() <= max_keyframes,
-                 std::format("is over the limit of {}", max_keyframes));
+                 fmt::format("is over the limit of {}", max_keyframes));
     return list;
 }
 
@@ -223,7 +223,7 @@ Json to_json(const Summary& summary) {
 Summary summary_from_json(const Json& document, const std::string& name) {
     const Entry root(document, name);
     root["schema"].require(root["schema"].whole() == schema_version,
-                           std::format("must be {} for this version of keyreel", schema_version));
+                           fmt::format("must be {} for this version of keyreel", schema_version));
     Summary summary{.source = read_source(root["source"])};
     if (root.has("method")) summary.method = root["method"].text();
     if (root.has("keyframes")) {

@@ -2,9 +2,9 @@
 
 #include <glib.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
-#include <format>
 #include <memory>
 
 #include "keyreel/output.hpp"
@@ -43,7 +43,7 @@ std::string replace_unprintable(std::string_view bytes, const auto& replace) {
 std::string printable(std::string_view text) {
     return replace_unprintable(text, [](std::string_view piece) {
         std::string escaped;
-        for (const unsigned char byte : piece) escaped += std::format("\\x{:02x}", byte);
+        for (const unsigned char byte : piece) escaped += fmt::format("\\x{:02x}", byte);
         return escaped;
     });
 }

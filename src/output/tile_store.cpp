@@ -1,8 +1,8 @@
 #include "output/tile_store.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include "core/files.hpp"
 #include "output/drawing.hpp"
@@ -58,7 +58,7 @@ Image TileStore::take(std::int64_t frame) {
 }
 
 std::filesystem::path TileStore::file_of(std::int64_t frame) const {
-    return scratch_ / std::format("tile-{}.jpg", frame);
+    return scratch_ / fmt::format("tile-{}.jpg", frame);
 }
 
 }  // namespace keyreel::output

@@ -2,8 +2,8 @@
 
 #include <pango/pangocairo.h>
 
+#include <fmt/format.h>
 #include <algorithm>
-#include <format>
 
 #include "output/text.hpp"
 
@@ -36,7 +36,7 @@ Typesetter::Typesetter() : layout_(new_layout(), g_object_unref) {}
 Mask Typesetter::set(std::string_view text, int size, int max_width) {
     auto* layout = static_cast<PangoLayout*>(layout_.get());
     const Owned<PangoFontDescription> font(
-        pango_font_description_from_string(std::format("Ubuntu,sans-serif {}px", size).c_str()),
+        pango_font_description_from_string(fmt::format("Ubuntu,sans-serif {}px", size).c_str()),
         pango_font_description_free);
     pango_layout_set_font_description(layout, font.get());
     pango_layout_set_width(layout, max_width * PANGO_SCALE);

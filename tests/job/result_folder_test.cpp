@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <csignal>
-#include <format>
 #include <set>
 
 #include "job/sections.hpp"
@@ -26,7 +26,7 @@ void write_result(const fs::path& path, int count) {
     folder.begin();
     std::vector<Keyframe> keyframes(count);
     for (int index = 0; index < count; ++index) {
-        keyframes[index].image = std::format("keyframes/{}.jpg", index);
+        keyframes[index].image = fmt::format("keyframes/{}.jpg", index);
         folder.stage(keyframes[index].image, std::to_string(count));
     }
     auto json = output::to_json(Summary{.keyframes = keyframes});

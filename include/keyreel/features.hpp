@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keyreel/analysis.hpp"
+#include "keyreel/feature_table.hpp"
+
+namespace keyreel {
+
+enum class FeatureSet : std::uint8_t {
+    automatic,  ///< "auto": the default method's cues, a row for each second.
+    coding,     ///< 64 HEVC coding statistics, a row for each frame.
+};
+
+[[nodiscard]] std::string_view to_string(FeatureSet set);
+
+struct FeatureOptions {
+    FeatureSet set = FeatureSet::automatic;
+    /// For `coding`: code even HEVC input anew, so that its values compare with other input's.
+    bool reencode = false;
+
+    friend bool operator==(FeatureOptions, FeatureOptions) = default;
+};
+
+struct Features {
+    FeatureTable table;
+    FeatureOptions options;       ///< Those that give this kind of values for any video.
+    std::vector<TimeRange> lost;  ///< Video that is damaged or missing; each has a warning.
+    std::vector<std::string> warnings;
+};
+
+/// Measures a video. Throws OptionError, InputError and Cancelled.
+[[nodiscard]] Features extract_features(const Recording& recording,
+                                        const FeatureOptions& options = {},
+                                        const RunOptions& run = {});
+
+}  // namespace keyreel

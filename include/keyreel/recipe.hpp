@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "keyreel/method.hpp"
+
+namespace keyreel {
+
+enum class Learner : std::uint8_t {
+    naive_bayes,
+    knn,
+    logistic,
+    tree,
+    forest,
+    balanced_forest,
+    xgboost,
+    lstm,
+    cnn,
+};
+
+/// Drops rows that repeat their neighbours, before learning and before predicting.
+enum class Subsampler : std::uint8_t { none, activity, pca, cosine };
+
+/// Where a network is trained.
+enum class Device : std::uint8_t { cpu, cuda };
+
+/// As on the command line, with hyphens: "naive-bayes".
+[[nodiscard]] std::string_view to_string(Learner learner);
+[[nodiscard]] std::string_view to_string(Subsampler subsampler);
+[[nodiscard]] std::string_view to_string(Device device);
+
+/// How a model is made.
+struct Recipe {
+    Method method = Method::automatic;
+    Learner learner = Learner::forest;
+    Subsampler subsampler = Subsampler::none;
+    bool stepwise = false;  ///< Keep only the columns that stepwise regression selects.
+};
+
+}  // namespace keyreel

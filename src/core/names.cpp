@@ -1,0 +1,39 @@
+// The names by which users, summaries and model files know the choices.
+
+#include <array>
+#include <cstddef>
+
+#include "keyreel/features.hpp"
+#include "keyreel/protocol.hpp"
+#include "keyreel/recipe.hpp"
+
+namespace keyreel {
+namespace {
+
+template <class Choice, class... Names>
+std::string_view name_of(Choice choice, Names... names) {
+    return std::array{names...}.at(static_cast<std::size_t>(choice));
+}
+
+}  // namespace
+
+std::string_view to_string(Method method) { return name_of(method, "auto", "coding"); }
+
+std::string_view to_string(FeatureSet set) { return name_of(set, "auto", "coding"); }
+
+std::string_view to_string(Learner learner) {
+    return name_of(learner, "naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest",
+                   "xgboost", "lstm", "cnn");
+}
+
+std::string_view to_string(Subsampler subsampler) {
+    return name_of(subsampler, "none", "activity", "pca", "cosine");
+}
+
+std::string_view to_string(Protocol protocol) {
+    return name_of(protocol, "rank", "keyshot", "union", "seconds", "cus");
+}
+
+std::string_view to_string(Device device) { return name_of(device, "cpu", "cuda"); }
+
+}  // namespace keyreel

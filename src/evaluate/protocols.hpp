@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/scores.hpp"
+#include "datasets/dataset.hpp"
+#include "keyreel/protocol.hpp"
+
+// Scoring one video against its labels. docs/protocols.md defines the protocols.
+
+namespace keyreel::evaluate {
+
+/// What a method says of one video.
+struct Prediction {
+    std::span<const double> times;  ///< When each row begins. It holds until the next.
+    Scores scores;
+    std::vector<double> keyframes;  ///< Their times. Only `cus` needs them.
+};
+
+enum class Baseline : std::uint8_t { people, random, keep_all, evenly_spaced, majority };
+
+[[nodiscard]] std::string_view to_string(Baseline baseline);
+
+/// The names of a protocol's figures, such as "tau" and "rho". The first is the main one.
+[[nodiscard]] std::span<const std::string_view> figure_names(Protocol protocol);
+
+/// In the order of figure_names(). Absent where the protocol says nothing of the case.
+using Figures = std::optional<std::vector<double>>;
+
+/// What the protocols need of a video's pictures, whatever method is scored: colours to find
+/// segments in, and hues to match key frames by. Throws InputError and Cancelled.
+[[nodiscard]] FeatureTable measure_looks(const Recording& recording, const RunOptions& run);
+
+/// One video's labels, made ready for all protocols. Any thread may use it.
+class Judge {
+public:
+    /// `looks` is from measure_looks(), and absent without the video. `video` must outlive this.
+    Judge(const datasets::LabelledVideo& video, bool best_person,
+          std::optional<FeatureTable> looks);
+
+    [[nodiscard]] Figures score(Protocol protocol, const Prediction& prediction) const;
+    [[nodiscard]] Figures score(Protocol protocol, Baseline baseline, std::uint64_t seed) const;
+
+    /// What `method` is to learn, for rows that begin at `times`.
+    [[nodiscard]] std::vector<float> targets(Method method, std::span<const double> times) const;
+};
+
+}  // namespace keyreel::evaluate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/scores.hpp"
+#include "keyreel/features.hpp"
+#include "keyreel/recipe.hpp"
+#include "learn/learner.hpp"
+
+namespace keyreel::learn {
+
+/// What a model's rows are made of.
+struct Inputs {
+    std::optional<FeatureOptions> features;  ///< Absent: those that a data set's HDF5 file stores.
+    std::vector<std::string> columns;
+};
+
+/// Subsampler, selected columns, scaler and learner, fitted together.
+struct Model {
+    Recipe recipe;
+    Inputs inputs;
+};
+
+/// Fits every stage on `examples` and on nothing else. Throws InputError, with the cause alone,
+/// if their targets leave nothing to learn.
+[[nodiscard]] Model train(const Recipe& recipe, Inputs inputs, std::span<const Example> examples,
+                          const FitOptions& options);
+
+/// Scores one video's rows, which have the model's columns. A row is chosen if it scores at least
+/// a half. One that the subsampler drops is not, and takes the score of the nearest that it keeps.
+[[nodiscard]] Scores predict(const Model& model, const Matrix& features, int threads);
+
+}  // namespace keyreel::learn
