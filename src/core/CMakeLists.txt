@@ -8,6 +8,7 @@ target_sources(keyreel PRIVATE
   matrix.cpp
   module.cpp
   names.cpp
+  parallel_for.cpp
   threads.cpp
   time.cpp
   video_index.cpp)

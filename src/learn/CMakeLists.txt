@@ -1,0 +1,4 @@
+target_sources(keyreel PRIVATE
+  learner.cpp
+  naive_bayes.cpp
+  weights.cpp)
