@@ -10,9 +10,9 @@
 namespace keyreel::learn {
 
 template <class Number>
-const std::vector<Number>& checked_array(const Weights& weights, const std::string& name,
+const std::vector<Number>& checked_array(const Weights& weights, std::string_view name,
                                          std::optional<std::size_t> size) {
-    const auto found = weights.find(name);
+    const auto found = weights.find(std::string(name));
     if (found == weights.end()) refuse_array(name, "is missing");
     const auto* array = std::get_if<std::vector<Number>>(&found->second);
     if (array == nullptr) refuse_array(name, "holds the wrong type of number");
@@ -25,12 +25,12 @@ const std::vector<Number>& checked_array(const Weights& weights, const std::stri
     return *array;
 }
 
-template const std::vector<float>& checked_array(const Weights&, const std::string&,
+template const std::vector<float>& checked_array(const Weights&, std::string_view,
                                                  std::optional<std::size_t>);
-template const std::vector<std::int32_t>& checked_array(const Weights&, const std::string&,
+template const std::vector<std::int32_t>& checked_array(const Weights&, std::string_view,
                                                         std::optional<std::size_t>);
 
-const std::vector<float>& checked_shares(const Weights& weights, const std::string& name,
+const std::vector<float>& checked_shares(const Weights& weights, std::string_view name,
                                          std::optional<std::size_t> size) {
     const std::vector<float>& shares = checked_array<float>(weights, name, size);
     if (std::ranges::any_of(shares, [](float share) { return share < 0 || share > 1; })) {
@@ -39,7 +39,7 @@ const std::vector<float>& checked_shares(const Weights& weights, const std::stri
     return shares;
 }
 
-void refuse_array(const std::string& name, const std::string& fault) {
+void refuse_array(std::string_view name, std::string_view fault) {
     throw InputError(fmt::format("the array \"{}\" {}", name, fault));
 }
 

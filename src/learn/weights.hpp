@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "learn/learner.hpp"
@@ -15,15 +15,15 @@ namespace keyreel::learn {
 /// `size` of them if that is given.
 template <class Number>
 [[nodiscard]] const std::vector<Number>& checked_array(const Weights& weights,
-                                                       const std::string& name,
+                                                       std::string_view name,
                                                        std::optional<std::size_t> size = {});
 
 /// As `checked_array`, for numbers from 0 to 1.
 [[nodiscard]] const std::vector<float>& checked_shares(const Weights& weights,
-                                                       const std::string& name,
+                                                       std::string_view name,
                                                        std::optional<std::size_t> size = {});
 
 /// `fault` continues "the array NAME": "is missing".
-[[noreturn]] void refuse_array(const std::string& name, const std::string& fault);
+[[noreturn]] void refuse_array(std::string_view name, std::string_view fault);
 
 }  // namespace keyreel::learn
