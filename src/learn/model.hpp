@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,6 +11,8 @@
 #include "keyreel/features.hpp"
 #include "keyreel/recipe.hpp"
 #include "learn/learner.hpp"
+#include "learn/scaler.hpp"
+#include "learn/subsampling.hpp"
 
 namespace keyreel::learn {
 
@@ -22,6 +26,12 @@ struct Inputs {
 struct Model {
     Recipe recipe;
     Inputs inputs;
+    Subsampling subsampling;  ///< Sees all columns, unscaled.
+    std::vector<std::int32_t>
+        selected;  ///< The columns that the rest see: ascending, at least one.
+    Scaler scaler;
+    Weights weights;
+    std::shared_ptr<const Predictor> predictor;  ///< Made from `weights`.
 };
 
 /// Fits every stage on `examples` and on nothing else. Throws InputError, with the cause alone,

@@ -1,0 +1,255 @@
+// keyreel::Model and its file, whose layout docs/models.md gives. Every later release must go on
+// reading what this one writes.
+
+#include <fmt/ranges.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <ranges>
+#include <utility>
+
+#include "core/files.hpp"
+#include "keyreel/error.hpp"
+#include "keyreel/method.hpp"
+#include "learn/model.hpp"
+#include "learn/safetensors.hpp"
+
+namespace keyreel {
+namespace {
+
+namespace fs = std::filesystem;
+namespace safetensors = learn::safetensors;
+
+constexpr unsigned current_format = 1;
+constexpr const char* format_key = "keyreel_model";
+constexpr const char* checksum_name = "checksum";
+constexpr std::string_view weights_prefix = "weights.";
+constexpr std::string_view stored_features = "stored";
+
+using Checksum = XXH64_hash_t;
+
+/// Of all that comes before the file's last bytes, which hold it.
+Checksum checksum_of(std::string_view file) {
+    return XXH3_64bits(file.data(), file.size() - sizeof(Checksum));
+}
+
+template <class Number>
+constexpr std::string_view type_name = std::is_same_v<Number, float> ? "F32" : "I32";
+
+template <class Number>
+safetensors::Entry entry(std::string name, const std::vector<Number>& numbers) {
+    return {std::move(name),
+            type_name<Number>,
+            {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)}};
+}
+
+std::string serialize(const learn::Model& model) {
+    const Recipe& recipe = model.recipe;
+    const learn::Inputs& inputs = model.inputs;
+    const safetensors::Metadata settings{
+        {format_key, std::to_string(current_format)},
+        {"method", std::string(to_string(recipe.method))},
+        {"learner", std::string(to_string(recipe.learner))},
+        {"subsampler", std::string(to_string(recipe.subsampler))},
+        {"stepwise", fmt::to_string(recipe.stepwise)},
+        {"features",
+         std::string(inputs.features ? to_string(inputs.features->set) : stored_features)},
+        {"reencode", fmt::to_string(inputs.features && inputs.features->reencode)},
+        {"columns", fmt::to_string(fmt::join(inputs.columns, "\n"))},
+    };
+    const std::vector<float> threshold{model.subsampling.threshold};
+    std::vector<safetensors::Entry> arrays{
+        entry("subsampler.threshold", threshold),
+        entry("subsampler.direction", model.subsampling.direction),
+        entry("selected", model.selected),
+        entry("scaler.mean", model.scaler.mean),
+        entry("scaler.deviation", model.scaler.deviation),
+        entry("scaler.limit", model.scaler.limit),
+    };
+    for (const auto& [name, array] : model.weights) {
+        const std::string key = std::string(weights_prefix) + name;
+        arrays.push_back(std::visit([&](const auto& held) { return entry(key, held); }, array));
+    }
+    const std::string room(sizeof(Checksum), '\0');
+    arrays.push_back({checksum_name, "U8", room});
+
+    std::string file = safetensors::serialize(settings, arrays);
+    const Checksum checksum = checksum_of(file);
+    std::memcpy(&file[file.size() - sizeof checksum], &checksum, sizeof checksum);
+    return file;
+}
+
+/// Makes a model of an undamaged file. Anyone can compute a checksum, so it trusts nothing.
+/// Throws InputError, with the cause alone.
+class Decoder {
+public:
+    Decoder(const safetensors::Header& header, std::string_view file)
+        : header_(header), file_(file) {}
+
+    [[nodiscard]] learn::Model model() const {
+        learn::Model model;
+        model.recipe = {choice("method", Method::coding), choice("learner", Learner::cnn),
+                        choice("subsampler", Subsampler::cosine), flag("stepwise")};
+        model.inputs = inputs();
+        const std::size_t columns = model.inputs.columns.size();
+        const bool projects = model.recipe.subsampler == Subsampler::pca;
+        model.subsampling = {finite("subsampler.threshold", 1).front(),
+                             finite("subsampler.direction", projects ? columns : 0)};
+        model.selected = selected(columns, model.recipe.stepwise);
+        const std::size_t used = model.selected.size();
+        model.scaler = {finite("scaler.mean", used), sizes("scaler.deviation", used),
+                        sizes("scaler.limit", used)};
+        model.weights = weights();
+        model.predictor = learn::make_predictor(model.recipe.learner, model.weights, used);
+        return model;
+    }
+
+private:
+    static void require(bool holds, std::string_view name) {
+        if (!holds) throw InputError(fmt::format("{:?} is missing or wrong", name));
+    }
+
+    [[nodiscard]] const std::string& setting(const std::string& name) const {
+        require(header_.metadata.contains(name), name);
+        return header_.metadata.at(name);
+    }
+
+    [[nodiscard]] bool flag(const std::string& name) const {
+        require(setting(name) == "true" || setting(name) == "false", name);
+        return setting(name) == "true";
+    }
+
+    /// The enumerator, up to `last`, that a setting names.
+    template <class Choice>
+    [[nodiscard]] Choice choice(const std::string& name, Choice last) const {
+        for (int index = 0; index <= static_cast<int>(last); ++index) {
+            const auto candidate = static_cast<Choice>(index);
+            if (to_string(candidate) == setting(name)) return candidate;
+        }
+        throw InputError(fmt::format("this release knows no {} {:?}", name, setting(name)));
+    }
+
+    [[nodiscard]] learn::Inputs inputs() const {
+        learn::Inputs inputs;
+        if (setting("features") != stored_features) {
+            inputs.features = {choice("features", FeatureSet::coding), flag("reencode")};
+            require(setting("features") == setting("method"), "features");
+        }
+        for (const auto name : std::views::split(setting("columns"), '\n')) {
+            inputs.columns.emplace_back(name.begin(), name.end());
+        }
+        return inputs;
+    }
+
+    template <class Number>
+    [[nodiscard]] std::vector<Number> array(const std::string& name) const {
+        require(header_.arrays.contains(name), name);
+        const safetensors::Place& place = header_.arrays.at(name);
+        require(place.type == type_name<Number>, name);
+        std::vector<Number> numbers(place.size / sizeof(Number));
+        file_.copy(reinterpret_cast<char*>(numbers.data()), place.size, place.offset);
+        return numbers;
+    }
+
+    [[nodiscard]] std::vector<float> finite(const std::string& name, std::size_t count) const {
+        std::vector<float> numbers = array<float>(name);
+        require(numbers.size() == count, name);
+        require(std::ranges::all_of(numbers, [](float x) { return std::isfinite(x); }), name);
+        return numbers;
+    }
+
+    [[nodiscard]] std::vector<float> sizes(const std::string& name, std::size_t count) const {
+        std::vector<float> numbers = finite(name, count);
+        require(std::ranges::all_of(numbers, [](float x) { return x >= 0; }), name);
+        return numbers;
+    }
+
+    [[nodiscard]] std::vector<std::int32_t> selected(std::size_t columns, bool stepwise) const {
+        std::vector<std::int32_t> indices = array<std::int32_t>("selected");
+        require(!indices.empty() && (stepwise || indices.size() == columns) &&
+                    indices.front() >= 0 && std::cmp_less(indices.back(), columns) &&
+                    std::ranges::adjacent_find(indices, std::greater_equal<>()) == indices.end(),
+                "selected");
+        return indices;
+    }
+
+    [[nodiscard]] learn::Weights weights() const {
+        learn::Weights weights;
+        for (const auto& [name, place] : header_.arrays) {
+            if (!name.starts_with(weights_prefix)) continue;
+            weights[name.substr(weights_prefix.size())] =
+                place.type == type_name<float> ? learn::Array(array<float>(name))
+                                               : learn::Array(array<std::int32_t>(name));
+        }
+        return weights;
+    }
+
+    const safetensors::Header& header_;
+    std::string_view file_;
+};
+
+learn::Model load(const fs::path& path) {
+    const auto fault = [&](std::string_view cause) {
+        return InputError(fmt::format("{}: {}", path.string(), cause));
+    };
+    const std::optional<safetensors::Header> header = safetensors::read_header(path);
+    if (!header) throw fault("not a keyreel model; `keyreel train` makes one");
+    if (!header->metadata.contains(format_key)) {
+        throw fault("a safetensors file, but not a keyreel model; `keyreel train` makes one");
+    }
+    const std::string& version = header->metadata.at(format_key);
+    unsigned format = 0;
+    std::from_chars(version.data(), version.data() + version.size(), format);
+    if (format > current_format) {
+        throw fault(fmt::format(
+            "a model in format {}, from a later release of keyreel; this one reads format {}",
+            format, current_format));
+    }
+
+    const std::string file = read_file(path);
+    if (file.size() < header->file_size) throw fault("damaged: it is cut short");
+    Checksum stored = 0;
+    std::memcpy(&stored, &file[file.size() - sizeof stored], sizeof stored);
+    if (file.size() > header->file_size || stored != checksum_of(file)) {
+        throw fault("damaged: its checksum does not match");
+    }
+    if (format == 0) throw fault("not a valid model: its format has no number");
+    try {
+        return Decoder(*header, file).model();
+    } catch (const InputError& error) {
+        throw fault(fmt::format("not a valid model: {}", error.what()));
+    }
+}
+
+}  // namespace
+
+Model::Model(const fs::path& file) : Model(load(file)) {}
+
+Model::Model(learn::Model content)
+    : content_(std::make_shared<const learn::Model>(std::move(content))) {}
+
+void Model::save(const fs::path& file, bool overwrite) const {
+    std::error_code unknown;  // Whatever hides the file also stops the writing, with its cause.
+    const fs::file_status there = fs::symlink_status(file, unknown);
+    if (!file.has_filename() || (fs::exists(there) && !fs::is_regular_file(there))) {
+        throw OutputError(file.string() + ": is not a plain file; choose another name");
+    }
+    if (fs::exists(there) && !overwrite) {
+        throw OutputError(file.string() + ": exists already; --overwrite replaces it");
+    }
+    if (file.has_parent_path()) create_folder(file.parent_path());
+    replace_file(file, serialize(*content_),
+                 file.parent_path() / fmt::format(".keyreel-{}.part", gettid()));
+}
+
+Method Model::method() const { return content_->recipe.method; }
+
+std::string Model::fingerprint() const {
+    return fmt::format("{:016x}", checksum_of(serialize(*content_)));
+}
+
+}  // namespace keyreel
