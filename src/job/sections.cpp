@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "core/ranges.hpp"
 #include "output/summary_json.hpp"
 
 namespace keyreel::job {
@@ -15,20 +16,6 @@ using output::Json;
 const Json& member(const Json& object, std::string_view key) {
     static const Json null;
     return object.contains(key) ? object[key] : null;
-}
-
-/// Runs decode different frames, so they can meet different parts of the same damage.
-Json union_of(std::vector<std::pair<double, double>> ranges) {
-    std::ranges::sort(ranges);
-    Json joined = Json::array();
-    for (auto next = ranges.begin(); next != ranges.end();) {
-        auto [start, end] = *next;
-        for (++next; next != ranges.end() && next->first <= end; ++next) {
-            end = std::max(end, next->second);
-        }
-        joined.push_back({{"start", start}, {"end", end}});
-    }
-    return joined;
 }
 
 bool of_same_content(const Json& a, const Json& b) {
@@ -129,7 +116,11 @@ void add_notes(Json& summary, const Json& other) {
                 warnings.push_back(warning);
         }
     }
-    summary["lost"] = union_of(std::move(lost));
+    // Runs decode different frames, so they can meet different parts of the same damage.
+    summary["lost"] = Json::array();
+    for (const auto& [start, end] : joined(std::move(lost))) {
+        summary["lost"].push_back({{"start", start}, {"end", end}});
+    }
     summary["warnings"] = std::move(warnings);
 }
 

@@ -1,11 +1,11 @@
 #include "job/single.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <span>
 
+#include "core/threads.hpp"
 #include "job/claim.hpp"
 #include "job/pictures.hpp"
 #include "job/products.hpp"
@@ -92,10 +92,7 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
 }  // namespace
 
 void check_options(const RunOptions& run) {
-    if (run.threads < 0 || run.threads > max_threads) {
-        throw OptionError(fmt::format("the number of threads must be from 0 to {}, not {}",
-                                      max_threads, run.threads));
-    }
+    check_threads(run.threads);
     if (run.to && *run.to <= run.from.value_or(Time{})) {
         throw OptionError("the end of the range (--to) must be later than its start (--from)");
     }

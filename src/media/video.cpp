@@ -6,6 +6,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "core/ranges.hpp"
 #include "core/threads.hpp"
 #include "media/decoder.hpp"
 #include "media/part.hpp"
@@ -60,20 +61,6 @@ FrameRange select_frames(const VideoIndex& index, const RunOptions& run, const I
                                       format_time(index.duration(), 3)));
     }
     return frames;
-}
-
-/// Sorted, with those that touch joined.
-std::vector<TimeRange> merged(std::vector<TimeRange> ranges) {
-    std::ranges::sort(ranges, {}, &TimeRange::start);
-    std::vector<TimeRange> result;
-    for (const TimeRange& range : ranges) {
-        if (!result.empty() && range.start <= result.back().end) {
-            result.back().end = std::max(result.back().end, range.end);
-        } else {
-            result.push_back(range);
-        }
-    }
-    return result;
 }
 
 }  // namespace
@@ -272,7 +259,7 @@ Summary Video::summary() const {
             fmt::format("no frame of its {} video can be decoded", state.source.codec));
     }
     Summary summary{
-        .source = state.source, .decoded_frames = state.decoded, .lost = merged(state.lost)};
+        .source = state.source, .decoded_frames = state.decoded, .lost = joined(state.lost)};
     for (const TimeRange& range : summary.lost) summary.warnings.push_back(loss_warning(range));
     return summary;
 }

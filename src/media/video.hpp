@@ -64,6 +64,9 @@ public:
     /// The frames that `from` and `to` select; never empty.
     [[nodiscard]] FrameRange selection() const;
 
+    /// What it was opened with.
+    [[nodiscard]] const RunOptions& run() const { return run_; }
+
     /// How many threads to keep busy.
     [[nodiscard]] int threads() const;
 

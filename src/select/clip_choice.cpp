@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/ranges.hpp"
 #include "select/clip_costs.hpp"
 #include "select/clip_fit.hpp"
 #include "select/clip_plan.hpp"

@@ -144,14 +144,4 @@ std::vector<std::int64_t> ClipCosts::starts() const {
     return best;
 }
 
-Clips joined(std::vector<FrameRange> ranges) {
-    std::ranges::sort(ranges, {}, &FrameRange::first);
-    Clips clips;
-    for (const FrameRange range : ranges) {
-        if (clips.empty() || range.first > clips.back().end) clips.push_back(range);
-        clips.back().end = std::max(clips.back().end, range.end);
-    }
-    return clips;
-}
-
 }  // namespace keyreel::select

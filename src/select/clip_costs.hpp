@@ -84,7 +84,4 @@ private:
     std::vector<bool> flawed_;  ///< For each frame of the range.
 };
 
-/// Sorted, with those that touch or overlap joined.
-[[nodiscard]] Clips joined(std::vector<FrameRange> ranges);
-
 }  // namespace keyreel::select

@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/ranges.hpp"
+
 namespace keyreel::select {
 namespace {
 

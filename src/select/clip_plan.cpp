@@ -9,6 +9,8 @@
 #include <queue>
 #include <utility>
 
+#include "core/ranges.hpp"
+
 namespace keyreel::select {
 namespace {
 
