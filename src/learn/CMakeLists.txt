@@ -2,7 +2,8 @@
 find_package(Eigen3 REQUIRED GLOBAL)
 target_link_libraries(keyreel PRIVATE Eigen3::Eigen)
 target_sources(keyreel PRIVATE
-  model.cpp model_file.cpp safetensors.cpp scaler.cpp statistics.cpp stepwise.cpp subsampling.cpp)
+  model.cpp model_file.cpp network.cpp safetensors.cpp scaler.cpp statistics.cpp
+  stepwise.cpp subsampling.cpp)
 
 target_sources(keyreel PRIVATE
   learner.cpp

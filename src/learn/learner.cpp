@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "learn/naive_bayes.hpp"
+#include "learn/network.hpp"
 #include "learn/training_set.hpp"
 
 namespace keyreel::learn {
@@ -13,6 +14,9 @@ Weights fit(Learner learner, std::span<const Example> examples, const FitOptions
     switch (learner) {
         case Learner::naive_bayes:
             return fit_naive_bayes(set, options);
+        case Learner::lstm:
+        case Learner::cnn:
+            return fit_network(learner, examples, options);
         default:
             break;
     }
@@ -24,6 +28,9 @@ std::unique_ptr<Predictor> make_predictor(Learner learner, const Weights& weight
     switch (learner) {
         case Learner::naive_bayes:
             return naive_bayes_predictor(weights, columns);
+        case Learner::lstm:
+        case Learner::cnn:
+            return network_predictor(learner, weights, columns);
         default:
             break;
     }
