@@ -32,7 +32,7 @@ constexpr std::size_t fewest_round_steps = 10;
 constexpr std::size_t most_round_steps = 200;
 constexpr double peak_rate = 0.005;
 constexpr double warm_up_steps = 10;
-constexpr float input_noise = 0.3F;  ///< In deviations of a column.
+constexpr float input_noise = 0.4F;  ///< In deviations of a column.
 
 constexpr std::size_t fewest_videos_to_hold_back = 10;
 constexpr std::size_t held_back_one_in = 5;
@@ -108,20 +108,27 @@ private:
     std::vector<float> weights_;
 };
 
-/// Weights that keep a signal's size from layer to layer, under an output that starts at the mean.
+/// The deviation of a matrix's first weights, against the one that would keep a signal's size.
+float initial_gain(const neural::Parameter& matrix) {
+    const bool between_lstm_layers =
+        matrix.name.starts_with("lstm.weight_ih") && !matrix.name.ends_with("_l0");
+    return between_lstm_layers ? 3 : 0.1F;  // Half-shut gates pass about a third of a signal.
+}
+
+/// A network starts out giving the mean, and an LSTM with a short memory. With the usual open
+/// forget gates it learns a few short videos by heart before it finds the simplest rule in them.
 std::vector<float> initial_weights(const Architecture& architecture, double mean_target,
                                    Random& random) {
+    constexpr float forget_bias = -1;
     std::vector<float> weights;
     for (const neural::Parameter& parameter : architecture.parameters()) {
         const auto own = weights.insert(weights.end(), parameter.size(), 0.0F);
         if (parameter.shape.size() > 1) {
             const float inputs = parameter.size() / parameter.shape.front();
-            const float gain = parameter.name == "output.weight" ? 0.1F : 1;
-            std::normal_distribution<float> normal(0, gain / std::sqrt(inputs));
+            std::normal_distribution<float> normal(0, initial_gain(parameter) / std::sqrt(inputs));
             std::generate(own, weights.end(), [&] { return normal(random); });
         } else if (parameter.name.starts_with("lstm.bias_ih")) {
-            // The forget gates start open, so that the past has a gradient.
-            std::fill_n(own + neural::lstm_units, neural::lstm_units, 1.0F);
+            std::fill_n(own + neural::lstm_units, neural::lstm_units, forget_bias);
         }
     }
     weights.back() = to_log_odds(mean_target);
