@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/appearance.hpp"
@@ -12,6 +14,11 @@
 #include "keyreel/feature_table.hpp"
 
 namespace keyreel::features {
+
+/// The columns of `Cues::table`, in order.
+inline constexpr std::array<std::string_view, 10> cue_names{
+    "motion",  "coded_motion", "novelty",   "recurrence", "sharpness",
+    "entropy", "blank",        "from_ends", "loudness",   "onset"};
 
 /// What the default method knows of each second. docs/skim.md defines the columns.
 struct Cues {

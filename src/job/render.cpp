@@ -186,12 +186,11 @@ private:
 };
 
 /// Every skim comes with importance, also one that was added by hand.
-void add_importance(Json& document, const std::string& name, media::Video& video,
-                    const RunOptions& run) {
+void add_importance(Json& document, const std::string& name, media::Video& video) {
     const Summary summary = output::summary_from_json(document, name);
     if (!summary.skim || summary.importance) return;
     const SkimOptions skim{.audio_track = summary.skim->audio_track};
-    const Summary scored = methods::analyse(video, {.skim = skim}, run).summary;
+    const Summary scored = methods::analyse(video, {.skim = skim}).summary;
     document["importance"] = output::to_json(scored)["importance"];
 }
 
@@ -229,7 +228,7 @@ std::optional<Result> try_render(const fs::path& file, const RenderOptions& opti
     const bool only_skim = document.contains("skim") && !document.contains("keyframes");
     const Json stored = in_place ? Json() : folder->stored_summary().value_or(Json());
     keep_other_sections(document, stored);
-    add_importance(document, file, opened.video(), options.run);
+    add_importance(document, file, opened.video());
     if (edited) document["revision"] = revision_of(document);
     if (has_report || !only_skim || stored.contains("report")) stage_report(document, *folder);
     if (options.run.stop.stop_requested()) throw Cancelled();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/ranges.hpp"
+#include "methods/analysis.hpp"
 #include "output/summary_json.hpp"
 
 namespace keyreel::job {
@@ -22,16 +23,25 @@ bool of_same_content(const Json& a, const Json& b) {
     return member(member(a, "source"), "fingerprint") == member(member(b, "source"), "fingerprint");
 }
 
+/// Whether `summary` has a section that a method decides.
+bool has_method(const Json& summary) {
+    return summary.contains("method") &&
+           (summary.contains("keyframes") || summary.contains("skim"));
+}
+
 }  // namespace
 
 Json wanted_sections(const Job& job) {
-    Json common{{"method", "auto"}};
+    Json common{{"method", to_string(Method::automatic)}};  // Shots know no other.
     if (job.run.from) common["from"] = output::to_json(*job.run.from);
     if (job.run.to) common["to"] = output::to_json(*job.run.to);
+    Json scored = common;
+    scored["method"] = to_string(methods::method_of(job.sections));
+    if (job.sections.model) scored["model"] = job.sections.model->fingerprint();
 
     Json sections = Json::object();
     if (const auto& keyframes = job.sections.keyframes) {
-        Json& options = sections["keyframes"] = common;
+        Json& options = sections["keyframes"] = scored;
         if (keyframes->count) options["count"] = *keyframes->count;
         if (keyframes->width) options["width"] = *keyframes->width;
         options["format"] = to_string(job.format);
@@ -39,7 +49,7 @@ Json wanted_sections(const Job& job) {
     }
     if (job.sections.shots) sections["shots"] = common;
     if (const auto& skim = job.sections.skim) {
-        Json& options = sections["skim"] = common;
+        Json& options = sections["skim"] = scored;
         if (const auto* share = std::get_if<Share>(&skim->length)) {
             options["share"] = share->of_whole;
         } else {
@@ -80,11 +90,13 @@ Json merge(const Json& earlier, const Json& fresh) {
     Json merged = earlier;
     merged.update(fresh);
     merged["runs"] = runs;
+    if (!has_method(fresh) && has_method(earlier)) merged["method"] = earlier["method"];
     return with_notes_of(std::move(merged), runs);
 }
 
 void keep_other_sections(Json& incoming, const Json& stored) {
     if (!of_same_content(incoming, stored)) return;
+    if (!has_method(incoming) && has_method(stored)) incoming["method"] = stored["method"];
     std::vector<std::string> known = section_names(incoming);
     if (member(incoming, "runs").contains("skim")) known.emplace_back("importance");
     for (const std::string& name : section_names(stored)) {

@@ -27,7 +27,7 @@ void record_run(output::Json& fresh, const std::string& name, const output::Json
                 const Summary& met);
 
 /// `fresh`, and what `earlier` has besides if it is of the same content. The warnings and lost
-/// ranges become those of all runs.
+/// ranges become those of all runs, and the method that of the latest key frames or skim.
 [[nodiscard]] output::Json merge(const output::Json& earlier, const output::Json& fresh);
 
 /// Adds the sections of `stored` that `incoming` has neither now nor on record, if both are of the

@@ -61,7 +61,7 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
     }
     media::Video video(recording, job.run);
     auto [summary, keyframe_warnings, skim_warnings] =
-        methods::analyse(video, job.sections, job.run, on_still);
+        methods::analyse(video, job.sections, on_still);
     summary.source.path = source.address.parts.front();
     for (std::size_t number = 0; SourcePart& part : summary.source.parts) {
         part.path = source.address.parts[number++];

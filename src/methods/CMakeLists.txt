@@ -1,7 +1,8 @@
 target_sources(keyreel PRIVATE
   analysis.cpp
-  features.cpp
+  cue_reader.cpp
   decode_plan.cpp
+  features.cpp
   keyframes.cpp
   look.cpp
   onlooker.cpp

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "methods/cue_reader.hpp"
+#include "methods/features.hpp"
 #include "methods/keyframes.hpp"
 #include "methods/onlooker.hpp"
 #include "methods/skim.hpp"
@@ -51,14 +53,92 @@ std::vector<Shot> tile(const VideoIndex& index, FrameRange frames,
     return shots;
 }
 
-/// The frames that shots and a skim need. Key frames plan their own.
-std::vector<std::int32_t> frames_for(const Sections& sections, const media::Video& video) {
-    if (sections.shots) return media::every_frame(video.selection());
+/// Where a method's key frames and skim come from.
+enum class Basis : std::uint8_t {
+    content,       ///< The default method's own rules.
+    cue_model,     ///< A model's scores of the cues, which a look at every frame gives.
+    own_features,  ///< Scores of features that take a pass of their own.
+};
+
+Basis basis_of(Method method, bool has_model) {
+    if (method != Method::automatic) return Basis::own_features;
+    return has_model ? Basis::cue_model : Basis::content;
+}
+
+select::ScoreTrack track_of(const FeatureTable& table, Scores scores) {
+    return {{table.times().begin(), table.times().end()}, std::move(scores)};
+}
+
+/// The frames that shots, a skim and cues need. Key frames plan their own.
+std::vector<std::int32_t> frames_for(const Sections& sections, Basis basis,
+                                     const media::Video& video) {
+    if (sections.shots || basis == Basis::cue_model) return media::every_frame(video.selection());
     if (sections.skim) return plan_samples(video.index(), video.selection());
     return {};
 }
 
+/// All that follow one pass over the frames.
+class Audience {
+public:
+    Audience(media::Video& video, const Sections& sections, Basis basis)
+        : index_(video.index()), frames_(frames_for(sections, basis, video)) {
+        if (sections.skim) skim_maker.emplace(video, *sections.skim);
+        const bool sees_all = std::ssize(frames_) == video.selection().size();
+        if (sees_all && (sections.shots || sections.skim)) detector.emplace();
+        // The skim's cues serve key frames too, but those must not depend on its sound track.
+        const bool shares_cues = sections.skim && !sections.skim->audio_track;
+        if (basis == Basis::cue_model && sections.keyframes && !shares_cues) {
+            keyframe_cues.emplace(video);
+        }
+    }
+
+    [[nodiscard]] Onlooker onlooker() {
+        return {frames_, [this](std::int64_t frame, const media::Glance& glance) {
+                    if (detector) detector->push(frame, index_.seconds(frame), glance.thumbnail);
+                    if (skim_maker) skim_maker->see(frame, glance);
+                    if (keyframe_cues) keyframe_cues->see(frame, glance);
+                }};
+    }
+
+    std::optional<SkimMaker> skim_maker;
+    std::optional<segment::ShotDetector> detector;
+    std::optional<CueReader> keyframe_cues;
+
+private:
+    const VideoIndex& index_;
+    std::vector<std::int32_t> frames_;
+};
+
+/// Absent where the content decides.
+struct Tracks {
+    std::optional<select::ScoreTrack> keyframes;
+    std::optional<select::ScoreTrack> skim;
+};
+
+/// For a model of the cues, this is also the audience's pass.
+Tracks score_video(media::Video& video, const Sections& sections, Basis basis, Audience& audience) {
+    const Method method = method_of(sections);
+    const auto scored = [&](const FeatureTable& table) {
+        return track_of(table, score(table, method, sections.model, video.threads()));
+    };
+    Tracks tracks;
+    if (basis == Basis::own_features) {
+        tracks.keyframes = tracks.skim = scored(measure_for(video, method, sections.model).table);
+    } else if (basis == Basis::cue_model) {
+        show_for_cues(video, audience.onlooker().see);
+        if (audience.skim_maker) tracks.skim = scored(audience.skim_maker->cues());
+        tracks.keyframes = audience.keyframe_cues
+                               ? scored(audience.keyframe_cues->reading().cues.table)
+                               : tracks.skim;
+    }
+    return tracks;
+}
+
 }  // namespace
+
+Method method_of(const Sections& sections) {
+    return sections.method.value_or(sections.model ? sections.model->method() : Method::automatic);
+}
 
 void check_sections(const Sections& sections) {
     if (!sections.keyframes && !sections.skim && !sections.shots) {
@@ -66,39 +146,37 @@ void check_sections(const Sections& sections) {
     }
     if (sections.keyframes) check(*sections.keyframes);
     if (sections.skim) check(*sections.skim);
+    if (sections.model) check_model(*sections.model, method_of(sections));
 }
 
-Analysis analyse(media::Video& video, const Sections& sections, const RunOptions& run,
-                 const StillCallback& on_still) {
+Analysis analyse(media::Video& video, const Sections& sections, const StillCallback& on_still) {
     check_sections(sections);
-    const VideoIndex& index = video.index();
     const FrameRange selection = video.selection();
-    const std::vector<std::int32_t> frames = frames_for(sections, video);
+    const bool has_method = sections.keyframes || sections.skim;
+    const Method method = has_method ? method_of(sections) : Method::automatic;
+    const Basis basis = basis_of(method, has_method && sections.model);
 
-    std::optional<SkimMaker> skim_maker;
-    if (sections.skim) skim_maker.emplace(video, *sections.skim, run.stop);
-    std::optional<segment::ShotDetector> detector;
-    if (std::ssize(frames) == selection.size()) detector.emplace();
-    const Onlooker onlooker{frames, [&](std::int64_t frame, const media::Glance& glance) {
-                                if (detector)
-                                    detector->push(frame, index.seconds(frame), glance.thumbnail);
-                                if (skim_maker) skim_maker->see(frame, glance);
-                            }};
-
+    Audience audience(video, sections, basis);
+    const Tracks tracks = score_video(video, sections, basis, audience);
+    const Onlooker onlooker = basis == Basis::cue_model ? Onlooker{} : audience.onlooker();
     std::optional<std::vector<Keyframe>> keyframes;
     if (sections.keyframes) {
-        keyframes = pick_keyframes(video, *sections.keyframes, on_still, onlooker);
+        keyframes =
+            pick_keyframes(video, *sections.keyframes, tracks.keyframes, on_still, onlooker);
     } else {
         show_to(onlooker, video, sections.shots ? "finding shots" : "scoring");
     }
+    std::optional<segment::ShotDetector>& detector = audience.detector;
+    std::optional<SkimMaker>& skim_maker = audience.skim_maker;
     std::vector<segment::Boundary> boundaries;
     if (detector) boundaries = detector->finish();
     if (detector && skim_maker) skim_maker->know_shots(boundaries, *detector);
-    auto skim = skim_maker ? std::optional(skim_maker->finish()) : std::nullopt;
+    auto skim = skim_maker ? std::optional(skim_maker->finish(tracks.skim)) : std::nullopt;
 
     Analysis analysis{.summary = video.summary()};
     Summary& summary = analysis.summary;
-    if (sections.shots) summary.shots = tile(index, selection, boundaries);
+    summary.method = to_string(method);
+    if (sections.shots) summary.shots = tile(video.index(), selection, boundaries);
     const int asked = sections.keyframes.value_or(KeyframeOptions{}).count.value_or(0);
     if (keyframes && std::ssize(*keyframes) < asked) {
         analysis.keyframe_warnings.push_back(fmt::format(
@@ -114,14 +192,24 @@ Analysis analyse(media::Video& video, const Sections& sections, const RunOptions
     return analysis;
 }
 
+std::vector<double> keyframe_times(media::Video& video, Method method, const FeatureTable& table,
+                                   const Scores& scores, bool has_model) {
+    std::optional<select::ScoreTrack> track;
+    if (basis_of(method, has_model) != Basis::content) track = track_of(table, scores);
+    std::vector<double> times;
+    for (const Keyframe& keyframe : pick_keyframes(video, {}, track)) {
+        times.push_back(keyframe.time.seconds());
+    }
+    return times;
+}
+
 }  // namespace methods
 
 Summary analyse(const Recording& recording, const Sections& sections, const RunOptions& run,
                 const StillCallback& on_still) {
     methods::check_sections(sections);
     media::Video video(recording, run);
-    auto [summary, keyframe_warnings, skim_warnings] =
-        methods::analyse(video, sections, run, on_still);
+    auto [summary, keyframe_warnings, skim_warnings] = methods::analyse(video, sections, on_still);
     std::ranges::move(keyframe_warnings, std::back_inserter(summary.warnings));
     std::ranges::move(skim_warnings, std::back_inserter(summary.warnings));
     return summary;

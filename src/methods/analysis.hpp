@@ -3,12 +3,18 @@
 #include <string>
 #include <vector>
 
+#include "core/scores.hpp"
 #include "keyreel/analysis.hpp"
+#include "keyreel/feature_table.hpp"
 #include "media/video.hpp"
 
 namespace keyreel::methods {
 
-/// Throws OptionError if no section is asked for, or if an option's value is out of range.
+/// The method that is asked for, or else the model's, or else the default.
+[[nodiscard]] Method method_of(const Sections& sections);
+
+/// Throws OptionError if no section is asked for, if an option's value is out of range, or if the
+/// model does not fit.
 void check_sections(const Sections& sections);
 
 struct Analysis {
@@ -17,8 +23,14 @@ struct Analysis {
     std::vector<std::string> skim_warnings;
 };
 
-/// keyreel::analyse() on a video that is open already, with the `run` that it was opened with.
-[[nodiscard]] Analysis analyse(media::Video& video, const Sections& sections, const RunOptions& run,
+/// keyreel::analyse() on a video that is open already.
+[[nodiscard]] Analysis analyse(media::Video& video, const Sections& sections,
                                const StillCallback& on_still = {});
+
+/// When the key frames begin that analyse() picks, given no count, if the method or its model
+/// gives `scores` to the rows of `table`. In seconds, ascending.
+[[nodiscard]] std::vector<double> keyframe_times(media::Video& video, Method method,
+                                                 const FeatureTable& table, const Scores& scores,
+                                                 bool has_model);
 
 }  // namespace keyreel::methods

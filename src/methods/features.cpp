@@ -1,30 +1,66 @@
 #include "methods/features.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
+#include <functional>
+#include <ranges>
+#include <span>
 #include <utility>
 
-#include "features/cues.hpp"
+#include "core/matrix.hpp"
+#include "core/threads.hpp"
 #include "features/importance.hpp"
-#include "media/audio.hpp"
-#include "methods/onlooker.hpp"
+#include "learn/model.hpp"
+#include "methods/cue_reader.hpp"
+#include "select/score_track.hpp"
 
 namespace keyreel {
 namespace methods {
 namespace {
 
-FeatureTable measure_cues(media::Video& video) {
-    features::CueMeter meter(video.index(), video.selection());
-    const std::vector<std::int32_t> frames = media::every_frame(video.selection());
-    show_to({frames,
-             [&](std::int64_t frame, const media::Glance& glance) {
-                 meter.see(frame, glance.thumbnail, glance.sharpness);
-             }},
-            video, "measuring");
-    features::Sound sound;
-    if (auto loudness = media::measure_loudness(video, {}, {})) {
-        sound = {std::move(loudness->decibels), loudness->start_seconds, loudness->step};
+[[noreturn]] void lack_coding() { throw OptionError("this build lacks the coding method"); }
+
+std::span<const std::string_view> columns_of(FeatureSet set) {
+    if (set == FeatureSet::coding) lack_coding();
+    return features::cue_names;
+}
+
+void check_columns(const Model& model, const std::ranges::range auto& names) {
+    if (!std::ranges::equal(model.content().inputs.columns, names)) {
+        throw OptionError(fmt::format(
+            "the model learned from other features than method {} measures; train it again",
+            to_string(model.method())));
     }
-    return std::move(meter).finish(sound).table;
+}
+
+/// How the model's features were measured.
+FeatureOptions checked_features(const Model& model, Method method) {
+    if (model.method() != method) {
+        throw OptionError(fmt::format("the model is for method {}, not {}; leave out --method",
+                                      to_string(model.method()), to_string(method)));
+    }
+    const std::optional<FeatureOptions>& features = model.content().inputs.features;
+    if (!features) {
+        throw OptionError(
+            "the model learned from a data set's stored features, which cannot be measured in a "
+            "video; train it on videos");
+    }
+    check_columns(model, columns_of(features_of(method)));
+    return {features_of(method), features->reencode};
+}
+
+Features measure_cues(media::Video& video) {
+    CueReader reader(video);
+    show_for_cues(video, std::bind_front(&CueReader::see, &reader));
+    Summary met = video.summary();
+    return {reader.reading().cues.table, {}, std::move(met.lost), std::move(met.warnings)};
+}
+
+Scores score_cues(const FeatureTable& table) {
+    const std::vector<double> importance = features::score_importance(table);
+    Scores scores{.values = {importance.begin(), importance.end()}};
+    scores.chosen = select::highest_of(scores.values);
+    return scores;
 }
 
 }  // namespace
@@ -33,19 +69,44 @@ FeatureSet features_of(Method method) {
     return method == Method::coding ? FeatureSet::coding : FeatureSet::automatic;
 }
 
+void check_model(const Model& model, Method method) { (void)checked_features(model, method); }
+
 Features measure(media::Video& video, const FeatureOptions& options) {
-    FeatureTable table = measure_cues(video);
-    Summary met = video.summary();
-    return {std::move(table), options, std::move(met.lost), std::move(met.warnings)};
+    if (options.set == FeatureSet::coding) lack_coding();
+    return measure_cues(video);
 }
 
-Scores score_without_labels(Method /*method*/, const FeatureTable& table) {
-    Scores scores;
-    for (const double value : features::score_importance(table)) {
-        scores.values.push_back(static_cast<float>(value));
-        scores.chosen.push_back(value >= 0.5);
+Features measure_for(media::Video& video, Method method, const std::optional<Model>& model) {
+    if (!model) return measure(video, {features_of(method)});
+    const FeatureOptions options = checked_features(*model, method);
+    const auto require_as_it_is = [&](bool is_possible) {
+        if (is_possible || options.set != FeatureSet::coding || options.reencode) return;
+        throw InputError(fmt::format(
+            "{}: the model learned from HEVC as it is, and this {} video has to be coded anew; "
+            "use a model that learned from re-encoded video",
+            video.source().path, video.source().codec));
+    };
+    require_as_it_is(video.source().codec == "hevc");  // Before the long work, where that tells.
+    Features features = measure(video, options);
+    require_as_it_is(!features.options.reencode);
+    return features;
+}
+
+void show_for_cues(media::Video& video, const Onlooker::See& see) {
+    // A draft is less sharp, and sharpness is a cue.
+    show_to({media::every_frame(video.selection()), see}, video, "measuring",
+            media::Quality::exact);
+}
+
+Scores score(const FeatureTable& table, Method method, const std::optional<Model>& model,
+             int threads) {
+    if (!model) {
+        if (method == Method::coding) lack_coding();
+        return score_cues(table);
     }
-    return scores;
+    check_model(*model, method);
+    check_columns(*model, table.columns() | std::views::transform(&FeatureTable::Column::name));
+    return learn::predict(model->content(), to_matrix(table), thread_count(threads));
 }
 
 }  // namespace methods

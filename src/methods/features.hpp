@@ -1,20 +1,37 @@
 #pragma once
 
+#include <optional>
+
 #include "core/scores.hpp"
 #include "keyreel/features.hpp"
 #include "keyreel/method.hpp"
 #include "media/video.hpp"
+#include "methods/onlooker.hpp"
 
-// The features of each method, and what it makes of them without a model.
+// The features of each method, and the scores that it or a model gives them.
 
 namespace keyreel::methods {
 
 [[nodiscard]] FeatureSet features_of(Method method);
 
+/// Throws OptionError unless `model` can score the features that `method` measures in a video.
+void check_model(const Model& model, Method method);
+
 /// keyreel::extract_features() on a video that is open already.
 [[nodiscard]] Features measure(media::Video& video, const FeatureOptions& options);
 
-/// `table` is of the method's feature set.
-[[nodiscard]] Scores score_without_labels(Method method, const FeatureTable& table);
+/// The features that `method` scores, of the kind that the model learned from if there is one.
+/// Throws as check_model() does, and InputError if the video cannot give that kind.
+[[nodiscard]] Features measure_for(media::Video& video, Method method,
+                                   const std::optional<Model>& model);
+
+/// The pass from which the auto set is measured, for training and prediction alike: `see` gets
+/// every undamaged frame of the selection, decoded exactly.
+void show_for_cues(media::Video& video, const Onlooker::See& see);
+
+/// By the model, or without one by the method's own rule. `table` is of the method's feature set.
+/// Throws as check_model() does, also if the table's columns are not the model's.
+[[nodiscard]] Scores score(const FeatureTable& table, Method method,
+                           const std::optional<Model>& model, int threads);
 
 }  // namespace keyreel::methods

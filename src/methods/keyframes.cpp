@@ -1,17 +1,21 @@
-// The default method. docs/keyframes.md tells the whole of it.
+// docs/keyframes.md tells the whole of it.
 
 #include "methods/keyframes.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <utility>
 
+#include "core/ranges.hpp"
 #include "methods/decode_plan.hpp"
 #include "methods/look.hpp"
 #include "methods/still_maker.hpp"
 #include "methods/take_splitter.hpp"
 #include "select/content_picker.hpp"
 #include "select/count_picker.hpp"
+#include "select/run_picker.hpp"
 
 namespace keyreel::methods {
 namespace {
@@ -26,66 +30,162 @@ constexpr double longest_unseen_seconds = 10.5;
 /// For good coverage, this many looks go with each frame asked for, spread over the video.
 constexpr int looks_per_pick = 4;
 
+/// A fade or dissolve is known for one only if this many seconds around a frame are seen too.
+constexpr double context_seconds = 1.5;
+
 /// Makes each still as soon as its frame is picked, so that memory stays flat.
-std::vector<Pick> pick_by_content(media::Video& video, const Frames& frames, StillMaker& stills,
-                                  const Onlooker& onlooker) {
-    select::ContentPicker picker;
-    std::vector<FrameRange> unexplained;
-    int picked = 0;
-    TakeSplitter splitter(video.index(), [&](const select::Take& take) {
-        for (const std::int64_t frame : picker.add(take)) {
-            if (++picked > max_keyframes) {
+class EarlyStills {
+public:
+    explicit EarlyStills(StillMaker& stills) : stills_(stills) {}
+
+    /// `frames` were picked while `splitter` passed on a take.
+    void make(std::span<const std::int64_t> frames, const TakeSplitter& splitter) {
+        for (const std::int64_t frame : frames) {
+            if (++made_ > max_keyframes) {
                 throw OptionError(fmt::format(
                     "the video calls for over {} key frames; ask for a number or a part of it",
                     max_keyframes));
             }
             if (const media::Frame* picture = splitter.picture(frame)) {
-                stills.make(*picture);
+                stills_.make(*picture);
             } else {
-                stills.fetch(frame);
+                stills_.fetch(frame);
             }
         }
+    }
+
+private:
+    StillMaker& stills_;
+    int made_ = 0;
+};
+
+/// Splits the `frames` of each of the ascending `ranges` into takes of its own.
+void look_over(media::Video& video, std::span<const FrameRange> ranges, const Frames& frames,
+               TakeSplitter& splitter, const Onlooker& onlooker = {}) {
+    auto range = ranges.begin();
+    const auto on_look = [&](Look&& look) {
+        while (look.view.frame >= range->end) splitter.finish(range++->end);
+        splitter.push(std::move(look));
+    };
+    look_at(video, frames, on_look, onlooker);
+    if (range != ranges.end()) splitter.finish(range->end);
+}
+
+Frames united(const Frames& a, const Frames& b) {
+    Frames both;
+    std::ranges::set_union(a, b, std::back_inserter(both));
+    return both;
+}
+
+/// The frames to look at in `ranges`, with at least one in each of `runs`, however short.
+Frames plan_runs(const VideoIndex& index, std::span<const FrameRange> ranges,
+                 std::span<const FrameRange> runs) {
+    Frames middles;
+    for (const FrameRange run : runs) {
+        middles.push_back(static_cast<std::int32_t>(run.first + (run.size() / 2)));
+    }
+    return united(plan_ranges(index, ranges), middles);
+}
+
+std::vector<Pick> pick_by_content(media::Video& video, bool exhaustive, EarlyStills stills,
+                                  const Onlooker& onlooker) {
+    select::ContentPicker picker;
+    std::vector<FrameRange> unexplained;
+    TakeSplitter splitter(video.index(), [&](const select::Take& take) {
+        stills.make(picker.add(take), splitter);
         const select::View& last = take.views.back();
         if (last.precedes_gap() && std::ranges::all_of(take.views, &select::View::flawed)) {
             unexplained.push_back({last.frame + 1, last.frame + last.frames});
         }
     });
-    look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); }, onlooker);
-    splitter.finish(video.selection().end);
+    const FrameRange selection = video.selection();
+    look_over(
+        video, {&selection, 1},
+        exhaustive ? media::every_frame(selection) : plan_decoding(video, longest_unseen_seconds),
+        splitter, onlooker);
 
     // A shot of which only the fading in was seen needs a second look.
     const std::vector<FrameRange> gaps = std::exchange(unexplained, {});
-    auto gap = gaps.begin();
-    look_at(video, plan_ranges(video.index(), gaps), [&](Look&& look) {
-        while (look.view.frame >= gap->end) splitter.finish(gap++->end);
-        splitter.push(std::move(look));
-    });
-    if (gap != gaps.end()) splitter.finish(gap->end);
+    look_over(video, gaps, plan_ranges(video.index(), gaps), splitter);
     return picker.finish();
 }
 
+/// Looks only at the runs of chosen rows, and around them.
+std::vector<Pick> pick_by_runs(media::Video& video, const select::ScoreTrack& track,
+                               bool exhaustive, EarlyStills stills, const Onlooker& onlooker) {
+    const VideoIndex& index = video.index();
+    const FrameRange selection = video.selection();
+    const auto frame_at = [&](double seconds) {
+        return std::clamp(index.first_frame_from(Time::from_seconds(seconds)), selection.first,
+                          selection.end);
+    };
+    const std::vector<FrameRange> chosen = track.runs(index, selection);
+    std::vector<select::Run> runs;
+    std::vector<FrameRange> ranges;
+    for (const FrameRange run : chosen) {
+        if (!runs.empty()) runs.back().spare_end = std::min(runs.back().spare_end, run.first);
+        ranges.push_back({frame_at(index.seconds(run.first) - context_seconds),
+                          frame_at(index.seconds(run.end) + context_seconds)});
+        runs.push_back({run, ranges.back().end});
+    }
+    ranges = exhaustive ? std::vector{selection} : joined(std::move(ranges));
+
+    select::RunPicker picker(std::move(runs));
+    TakeSplitter splitter(
+        index, [&](const select::Take& take) { stills.make(picker.add(take), splitter); });
+    look_over(video, ranges,
+              exhaustive ? media::every_frame(selection) : plan_runs(index, ranges, chosen),
+              splitter, onlooker);
+    return picker.finish();
+}
+
+/// How much each row counts when a number of frames is to cover the video. The best count some
+/// hundred times as much as the worst, which so get a frame only once the best are well covered.
+select::ScoreTrack worth_by(select::ScoreTrack track) {
+    track.scores.values = select::contrasted(track.scores.values, select::best_share);
+    for (float& value : track.scores.values) value = std::max(std::pow(value, 5.0F), 1e-3F);
+    return track;
+}
+
 std::vector<Pick> pick_count(media::Video& video, const Frames& frames, int count,
+                             const std::optional<select::ScoreTrack>& worth,
                              const Onlooker& onlooker) {
     select::CountPicker picker(count);
-    TakeSplitter splitter(video.index(), [&](const select::Take& take) { picker.add(take); });
-    look_at(video, frames, [&](Look&& look) { splitter.push(std::move(look)); }, onlooker);
-    splitter.finish(video.selection().end);
+    TakeSplitter splitter(video.index(), [&](const select::Take& take) {
+        if (!worth) return picker.add(take);
+        for (select::View view : take.views) {
+            // What went unseen after a view may show something else.
+            const double seconds =
+                view.seconds / static_cast<double>(view.precedes_gap() ? view.frames : 1);
+            view.worth = worth->mean(view.start, view.start + seconds);
+            picker.add({.views = {&view, 1}});
+        }
+    });
+    const FrameRange selection = video.selection();
+    look_over(video, {&selection, 1}, frames, splitter, onlooker);
     return picker.finish();
 }
 
 /// Looks at every frame before it settles for fewer than `count`.
-std::vector<Pick> pick_exactly(media::Video& video, int count, bool exhaustive, Onlooker onlooker) {
+std::vector<Pick> pick_exactly(media::Video& video, const KeyframeOptions& options,
+                               const std::optional<select::ScoreTrack>& track, Onlooker onlooker) {
     const FrameRange selection = video.selection();
+    const int count = options.count.value_or(1);
     const int looks = looks_per_pick * count;
-    if (!exhaustive) {
+    const auto worth = track ? std::optional(worth_by(*track)) : std::nullopt;
+    if (!options.exhaustive) {
         const double spacing = video.index().time(selection).seconds() / looks;
-        const Frames frames = plan_decoding(video, std::min(spacing, longest_unseen_seconds));
+        Frames frames = plan_decoding(video, std::min(spacing, longest_unseen_seconds));
+        if (track) {
+            const std::vector<FrameRange> runs = track->runs(video.index(), selection);
+            frames = united(frames, plan_runs(video.index(), runs, runs));
+        }
         if (std::ssize(frames) >= looks) {
-            auto picks = pick_count(video, frames, count, std::exchange(onlooker, {}));
+            auto picks = pick_count(video, frames, count, worth, std::exchange(onlooker, {}));
             if (std::ssize(picks) == count) return picks;
         }
     }
-    return pick_count(video, media::every_frame(selection), count, onlooker);
+    return pick_count(video, media::every_frame(selection), count, worth, onlooker);
 }
 
 std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pick>& picks) {
@@ -102,22 +202,23 @@ std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pi
 }  // namespace
 
 std::vector<Keyframe> pick_keyframes(media::Video& video, const KeyframeOptions& options,
+                                     const std::optional<select::ScoreTrack>& track,
                                      const StillCallback& on_still, Onlooker onlooker) {
     StillMaker stills(video, options.width, on_still);
 
     std::vector<Pick> picks;
     if (!options.count) {
-        picks = pick_by_content(video,
-                                options.exhaustive ? media::every_frame(video.selection())
-                                                   : plan_decoding(video, longest_unseen_seconds),
-                                stills, std::exchange(onlooker, {}));
+        const EarlyStills early(stills);
+        picks = track ? pick_by_runs(video, *track, options.exhaustive, early, onlooker)
+                      : pick_by_content(video, options.exhaustive, early, onlooker);
+        onlooker = {};
     }
     // A video that is all blank, all damaged or shorter than any shot still gets its one picture.
     if (picks.empty()) {
-        picks = pick_exactly(video, options.count.value_or(1), options.exhaustive, onlooker);
+        picks = pick_exactly(video, options, track, onlooker);
         if (picks.empty()) {
             video.tolerate_damage();
-            picks = pick_exactly(video, options.count.value_or(1), options.exhaustive, {});
+            picks = pick_exactly(video, options, track, {});
         }
         for (const Pick& pick : picks) stills.fetch(pick.frame);
     }

@@ -1,18 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "keyreel/analysis.hpp"
 #include "media/video.hpp"
 #include "methods/onlooker.hpp"
+#include "select/score_track.hpp"
 
 namespace keyreel::methods {
 
-/// Picks key frames and hands over their stills. The onlooker shares the first pass, which
-/// changes no pick. There are fewer than `options.count` only if there are no more pictures.
+/// Picks key frames by the scores in `track`, or without any by the content, and hands over their
+/// stills. The onlooker shares the first pass, which changes no pick. There is at least one, and
+/// there are fewer than `options.count` only if there are no more pictures.
 [[nodiscard]] std::vector<Keyframe> pick_keyframes(media::Video& video,
                                                    const KeyframeOptions& options,
-                                                   const StillCallback& on_still,
-                                                   Onlooker onlooker);
+                                                   const std::optional<select::ScoreTrack>& track,
+                                                   const StillCallback& on_still = {},
+                                                   Onlooker onlooker = {});
 
 }  // namespace keyreel::methods

@@ -6,10 +6,11 @@
 
 namespace keyreel::methods {
 
-void show_to(const Onlooker& onlooker, media::Video& video, std::string_view stage) {
+void show_to(const Onlooker& onlooker, media::Video& video, std::string_view stage,
+             media::Quality quality) {
     using Item = std::pair<std::int64_t, media::Glance>;
     video.scan<Item>(
-        {stage, media::split_into_runs(video.index(), onlooker.frames), media::Quality::draft},
+        {stage, media::split_into_runs(video.index(), onlooker.frames), quality},
         [](const media::FrameSource& next_frame, const auto& emit) {
             while (const auto frame = next_frame()) {
                 if (!frame->damaged) emit({frame->number, media::glance_at(*frame)}, sizeof(Item));

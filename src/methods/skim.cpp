@@ -101,6 +101,31 @@ Scrutiny scrutinise(media::Video& video, std::span<const FrameRange> ranges) {
     return found;
 }
 
+/// The mean score of each of the whole `seconds`, as far as it is `selected`.
+std::vector<double> by_second(const select::ScoreTrack& track, std::span<const double> seconds,
+                              TimeRange selected) {
+    std::vector<double> scores;
+    scores.reserve(seconds.size());
+    for (const double second : seconds) {
+        scores.push_back(track.mean(std::max(second, selected.start.seconds()),
+                                    std::min(second + 1, selected.end.seconds())));
+    }
+    return scores;
+}
+
+/// The default method's scores are balanced against spread, variety and quiet edges. Others come
+/// on any scale and say what is wanted, so those may only choose among stretches that score alike.
+std::vector<double> made_decisive(std::span<const double> scores, double share_kept) {
+    constexpr double weight = 6;
+    std::vector<double> importance;
+    importance.reserve(scores.size());
+    const std::vector<float> values(scores.begin(), scores.end());
+    for (const float value : select::contrasted(values, share_kept)) {
+        importance.push_back(weight * value);
+    }
+    return importance;
+}
+
 Importance over_whole_video(const VideoIndex& index, const FeatureTable& cues,
                             std::span<const double> scores) {
     Importance importance;
@@ -120,24 +145,15 @@ std::optional<std::string> warn_of_length(const Skim& skim, select::Budget budge
 
 }  // namespace
 
-SkimMaker::SkimMaker(media::Video& video, const SkimOptions& options, const std::stop_token& stop)
+SkimMaker::SkimMaker(media::Video& video, const SkimOptions& options)
     : video_(video),
       options_(options),
       joints_(joints_for(video, options)),
       range_(range_for(video, joints_)),
-      meter_(video.index(), video.selection()),
-      pass_on_stop_(stop, [this] { stop_listening_.request_stop(); }),
-      loudness_(std::async(std::launch::async, [this] {
-          return media::measure_loudness(video_, options_.audio_track, stop_listening_.get_token());
-      })) {
-    // The error for a track that isn't there must not wait for a pass over the video.
-    if (options.audio_track > video.source().audio_tracks) loudness_.get();
-}
-
-SkimMaker::~SkimMaker() { stop_listening_.request_stop(); }
+      reader_(video, options.audio_track) {}
 
 void SkimMaker::see(std::int64_t frame, const media::Glance& glance) {
-    meter_.see(frame, glance.thumbnail, glance.sharpness);
+    reader_.see(frame, glance);
     note_if_blank(known_.flaws, frame, glance.thumbnail);
 }
 
@@ -147,20 +163,22 @@ void SkimMaker::know_shots(std::span<const segment::Boundary> boundaries,
     knows_shots_ = true;
 }
 
-SkimMaker::Result SkimMaker::finish() {
+SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& track) {
     const VideoIndex& index = video_.index();
-    features::Sound sound;
-    if (auto loudness = loudness_.get()) {
-        sound = {std::move(loudness->decibels), loudness->start_seconds, loudness->step};
-    }
-    const features::Cues cues = std::move(meter_).finish(sound);
-    const std::vector<double> scores = features::score_importance(cues.table);
+    const features::Cues& cues = reader_.reading().cues;
+    const features::Sound& sound = reader_.reading().sound;
+    const select::Budget budget = budget_for(video_, options_);
+    const TimeRange selected = index.time(video_.selection());
+    const std::vector<double> scores = track ? by_second(*track, cues.table.times(), selected)
+                                             : features::score_importance(cues.table);
+    const std::vector<double> importance =
+        track ? made_decisive(scores, budget.seconds / selected.seconds()) : scores;
 
     const auto first_row =
         static_cast<std::size_t>(index.seconds(range_.first) - cues.table.times().front());
     select::Footage footage{.index = index,
                             .range = range_,
-                            .importance = std::span(scores).subspan(first_row),
+                            .importance = std::span(importance).subspan(first_row),
                             .looks = std::span(cues.looks).subspan(first_row),
                             .interruption = [&](double time) { return sound.interruption(time); },
                             .joints = joints_,
@@ -172,7 +190,6 @@ SkimMaker::Result SkimMaker::finish() {
         guess_cuts(footage.known, index, range_);
     }
 
-    const select::Budget budget = budget_for(video_, options_);
     Skim skim{
         .copy = options_.copy, .audio_track = options_.audio_track, .duration = {0, index.base}};
     for (const FrameRange clip : select::choose_clips(

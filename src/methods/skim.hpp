@@ -1,28 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <future>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <string>
 #include <vector>
 
-#include "features/cues.hpp"
 #include "keyreel/analysis.hpp"
-#include "media/audio.hpp"
 #include "media/video.hpp"
+#include "methods/cue_reader.hpp"
 #include "segment/shot_detector.hpp"
 #include "select/footage.hpp"
+#include "select/score_track.hpp"
 
 namespace keyreel::methods {
 
-/// The default method's skim. docs/skim.md tells the whole of it.
+/// Chooses a skim. docs/skim.md tells the whole of it.
 class SkimMaker {
 public:
     /// Starts to measure the sound, on a thread of its own. `video` must outlive the maker.
-    SkimMaker(media::Video& video, const SkimOptions& options, const std::stop_token& stop);
-    ~SkimMaker();
+    SkimMaker(media::Video& video, const SkimOptions& options);
 
     /// Takes the frames of plan_samples(), or more, in order.
     void see(std::int64_t frame, const media::Glance& glance);
@@ -32,26 +29,26 @@ public:
     void know_shots(std::span<const segment::Boundary> boundaries,
                     const segment::ShotDetector& detector);
 
+    /// The cues of the frames that it saw, and of its sound track. No frame may follow.
+    [[nodiscard]] const FeatureTable& cues() { return reader_.reading().cues.table; }
+
     struct Result {
         Importance importance;
         Skim skim;
         std::optional<std::string> warning;
     };
 
-    [[nodiscard]] Result finish();
+    /// Without `track`, the default method scores the cues.
+    [[nodiscard]] Result finish(const std::optional<select::ScoreTrack>& track);
 
 private:
     media::Video& video_;
     SkimOptions options_;
     std::optional<select::Joints> joints_;
     FrameRange range_;  ///< The part of the selection that clips can lie in.
-    features::CueMeter meter_;
+    CueReader reader_;
     select::Scrutiny known_;
     bool knows_shots_ = false;
-
-    std::stop_source stop_listening_;
-    std::stop_callback<std::function<void()>> pass_on_stop_;
-    std::future<std::optional<media::Loudness>> loudness_;
 };
 
 }  // namespace keyreel::methods

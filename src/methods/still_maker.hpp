@@ -21,7 +21,9 @@ public:
     void make(media::Frame picture);
 
     /// Notes a frame that has to be decoded again.
-    void fetch(std::int64_t frame) { to_fetch_.push_back(static_cast<std::int32_t>(frame)); }
+    void fetch(std::int64_t frame) {
+        if (on_still_) to_fetch_.push_back(static_cast<std::int32_t>(frame));
+    }
 
     /// Decodes those, and waits for all stills.
     void finish();

@@ -52,10 +52,13 @@ void ClipCosts::add_worth() {
         Mark& before = marks_[frame - first];
         Mark& after = marks_[frame + 1 - first];
         const double length = seconds({frame, frame + 1});
+        const double importance = footage_.importance[second_of(frame)];
         // A frame that is held for long matters only for as long as it takes to see it.
-        double worth = footage_.importance[second_of(frame)] * std::min(length, 1.0);
+        const double seen = std::min(length, 1.0);
+        double worth = importance * seen;
         if (flawed_[frame - first]) {
-            worth += worth_of_flawed_second * length;
+            // No importance makes up for a flaw.
+            worth = (std::min(importance, 1.0) * seen) + (worth_of_flawed_second * length);
             before.opening += cost_of_flawed_edge;
             after.closing += cost_of_flawed_edge;
         }

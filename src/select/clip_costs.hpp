@@ -11,7 +11,7 @@
 namespace keyreel::select {
 
 /// Everything that speaks for or against a clip, on one scale: a cost of 1 weighs as much as a
-/// second of the highest importance. It reflects what was known of the footage when it was made.
+/// second of importance 1. It reflects what was known of the footage when it was made.
 class ClipCosts {
 public:
     /// Of an edge that breaks into the sound at its loudest.

@@ -13,9 +13,6 @@ namespace {
 /// How far back a repeat is recognised.
 constexpr std::size_t remembered_keys = 256;
 
-/// A shot shorter than this many seconds is a flash or a slip of the edit.
-constexpr double shortest_shot = 0.3;
-
 /// In a shot shorter than this, one key frame tells of all the acting.
 constexpr double brief_shot = 10;
 
@@ -28,19 +25,20 @@ constexpr double resting_seconds = 1.8;
 /// seconds. It is half a second of an unlike scene, or eight of a view that has plainly changed.
 constexpr double cost_of_key = 0.4;
 
-double seconds_of(std::span<const View> views) {
-    return views.back().start + views.back().seconds - views.front().start;
-}
-
 /// 1 for a picture at rest, falling towards 0 in a swing of the camera or an unnoticed dissolve.
 float steadiness(const View& view) { return 1 / (1 + (view.drift * view.drift)); }
 
+std::vector<const View*> clear_among(std::span<const View> views) {
+    std::vector<const View*> clear;
+    for (const View& view : views) {
+        if (!view.flawed) clear.push_back(&view);
+    }
+    return clear;
+}
+
 /// The views that may be picked: those at hand, unless all of those are flawed.
 std::vector<const View*> candidates_among(std::span<const View> views) {
-    std::vector<const View*> usable;
-    for (const View& view : views) {
-        if (!view.flawed) usable.push_back(&view);
-    }
+    std::vector<const View*> usable = clear_among(views);
     if (std::ranges::any_of(usable, &View::at_hand)) {
         std::erase_if(usable, [](const View* view) { return !view->at_hand; });
     }
@@ -62,9 +60,9 @@ std::vector<double> misfits(const View& key, std::span<const View> views) {
     return result;
 }
 
-/// The candidate that is most like the rest of `views`, with a lead for sharpness.
-const View* most_typical(std::span<const View> views) {
-    auto candidates = candidates_among(views);
+/// The candidate that is most like the rest of `views`, with a lead for sharpness and a small one
+/// for being at hand.
+const View* most_typical(std::span<const View> views, std::span<const View* const> candidates) {
     if (candidates.empty()) return nullptr;
     constexpr std::size_t most_compared = 32;
     const std::size_t stride = 1 + (views.size() / most_compared);
@@ -77,7 +75,8 @@ const View* most_typical(std::span<const View> views) {
             sum += distance * views[i].seconds;
             seconds += views[i].seconds;
         }
-        return (sum / seconds) - (0.3 * std::log(candidate->sharpness * steadiness(*candidate)));
+        return (sum / seconds) - (0.3 * std::log(candidate->sharpness * steadiness(*candidate))) +
+               (candidate->at_hand ? 0 : 0.05);
     };
     return std::ranges::min(candidates, {}, cost);
 }
@@ -146,21 +145,35 @@ std::vector<std::int64_t> ContentPicker::add(const Take& take) {
         passage_goes_on_ = false;
     }
     const std::size_t known = picks_.size();
-    if (take.begins_shot && take.ends_shot && seconds_of(take.views) < shortest_shot) return {};
+    if (take.is_flash()) return {};
 
     const auto scene = watch_still_scene(take.views, home_);
     if (scene && scene->home) home_ = scene->home;
     const bool is_brief = take.begins_shot && take.ends_shot && seconds_of(take.views) < brief_shot;
     if (scene && (scene->rests || !is_brief)) pick_passages(take.views, *scene);
-    if (keys_of_shot().empty()) pick_shot(take.views);
+    if (keys_of_shot().empty()) pick_shot(take.views, candidates_among(take.views));
     pick_resting_states(take.views);
     pick_changes(take.views);
     credit_keys(take.views);
 
     std::vector<std::int64_t> frames;
     for (const Pick& added : std::span(picks_).subspan(known)) frames.push_back(added.frame);
-    while (keys_.size() > remembered_keys) keys_.pop_front();
+    forget_old_keys();
     return frames;
+}
+
+std::optional<std::int64_t> ContentPicker::add_as_one(std::span<const View> views) {
+    ++shot_;
+    const std::size_t known = picks_.size();
+    // Those at hand may all be of a shot that the views only graze.
+    pick_shot(views, clear_among(views));
+    credit_keys(views);
+    forget_old_keys();
+    return picks_.size() > known ? std::optional(picks_.back().frame) : std::nullopt;
+}
+
+void ContentPicker::forget_old_keys() {
+    while (keys_.size() > remembered_keys) keys_.pop_front();
 }
 
 void ContentPicker::pick(const View& view) {
@@ -187,8 +200,9 @@ void ContentPicker::pick_passages(std::span<const View> views, const StillScene&
     }
 }
 
-void ContentPicker::pick_shot(std::span<const View> views) {
-    const View* typical = most_typical(views);
+void ContentPicker::pick_shot(std::span<const View> views,
+                              std::span<const View* const> candidates) {
+    const View* typical = most_typical(views, candidates);
     if (typical == nullptr) return;
 
     // It repeats an earlier shot if it is no further from that one's key than from itself.

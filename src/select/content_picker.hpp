@@ -19,6 +19,10 @@ public:
     /// Takes come in time order. Returns the frames picked from this one, which are final.
     std::vector<std::int64_t> add(const Take& take);
 
+    /// Picks one typical frame for `views`, which may span shots. None if it repeats an earlier
+    /// pick, or if no view is clear.
+    std::optional<std::int64_t> add_as_one(std::span<const View> views);
+
     /// All picks, in time order.
     [[nodiscard]] std::vector<Pick> finish();
 
@@ -33,9 +37,10 @@ private:
     void pick(const View& view);
     void pick_passages(std::span<const View> views, const StillScene& scene);
     void pick_resting_states(std::span<const View> views);
-    void pick_shot(std::span<const View> views);
+    void pick_shot(std::span<const View> views, std::span<const View* const> candidates);
     void pick_changes(std::span<const View> views);
     void credit_keys(std::span<const View> views);
+    void forget_old_keys();
 
     /// The key that differs from `view` in the least share of the picture, if under `limit`.
     [[nodiscard]] Key* find_twin(const View& view, float limit);

@@ -1,7 +1,6 @@
 #include "select/count_picker.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "select/k_medoids.hpp"
@@ -11,21 +10,6 @@ namespace {
 
 /// The most views that are weighed against each other at once; the cost is quadratic in it.
 constexpr std::size_t block_size = 1000;
-
-/// Makes `kept` stand for `other` too.
-void absorb(View& kept, const View& other) {
-    const double seconds = kept.seconds + other.seconds;
-    const std::int64_t frames = kept.frames + other.frames;
-    // The one that already stands for more is more typical, unless the other is clearly sharper.
-    const auto merit = [](const View& view) {
-        return std::pair(
-            !view.flawed,
-            view.sharpness * (1 + (0.08F * std::log2(static_cast<float>(view.frames)))));
-    };
-    if (merit(other) > merit(kept)) kept = other;
-    kept.seconds = seconds;
-    kept.frames = frames;
-}
 
 /// Merges each view into a recent one that shows the same picture, if there is one.
 void merge_repeats(std::vector<View>& views) {
@@ -40,7 +24,7 @@ void merge_repeats(std::vector<View>& views) {
         if (twin == recent.end()) {
             views[kept++] = view;
         } else {
-            absorb(*twin, view);
+            twin->absorb(view);
         }
     }
     views.resize(kept);
@@ -58,7 +42,8 @@ std::vector<float> weights_of(std::span<const View> views) {
     }
     std::vector<float> weights;
     for (const View& view : views) {
-        const double share = (view.seconds / seconds) + (static_cast<double>(view.frames) / frames);
+        const double share =
+            view.worth * ((view.seconds / seconds) + (static_cast<double>(view.frames) / frames));
         weights.push_back(static_cast<float>(view.appearance.is_blank() ? share / 1000 : share));
     }
     return weights;
@@ -75,10 +60,13 @@ void pick_from(std::span<const View> views, std::size_t count, std::vector<Pick>
     for (const View* candidate : candidates) {
         for (std::size_t point = 0; point < views.size(); ++point) {
             // A softer stand-in is a little further away, so the sharper of like frames wins.
+            // So is one that scores lower.
             const float softness =
                 std::max(1 - (candidate->sharpness / views[point].sharpness), 0.0F);
+            const float lower_worth = std::max(1 - (candidate->worth / views[point].worth), 0.0F);
             const float distance = candidate->appearance.distance(views[point].appearance);
-            matrix.costs.push_back(weights[point] * (distance + (0.1F * softness)));
+            matrix.costs.push_back(weights[point] *
+                                   (distance + (0.1F * softness) + (0.3F * lower_worth)));
         }
     }
 
@@ -104,7 +92,7 @@ void CountPicker::add(const Take& take) {
                                    ? view.appearance.distance(pool_.back().appearance) < 0.5F
                                    : same_picture(pool_.back().thumbnail, view.thumbnail));
         if (continues) {
-            absorb(pool_.back(), view);
+            pool_.back().absorb(view);
         } else {
             pool_.push_back(view);
         }
@@ -119,7 +107,8 @@ void CountPicker::merge_neighbours(std::size_t target) {
         for (std::size_t i = 1; i < pool_.size(); ++i) {
             const View& a = pool_[i - 1];
             const View& b = pool_[i];
-            pairs.emplace_back(a.appearance.distance(b.appearance) * std::min(a.seconds, b.seconds),
+            pairs.emplace_back(a.appearance.distance(b.appearance) *
+                                   std::min(a.seconds * a.worth, b.seconds * b.worth),
                                i);
         }
         std::ranges::sort(pairs);
@@ -129,7 +118,7 @@ void CountPicker::merge_neighbours(std::size_t target) {
         for (const auto& [cost, i] : pairs) {
             if (touched[i - 1] || touched[i]) continue;
             touched[i - 1] = touched[i] = true;
-            absorb(pool_[i - 1], pool_[i]);
+            pool_[i - 1].absorb(pool_[i]);
             pool_[i].frames = 0;
         }
         std::erase_if(pool_, [](const View& view) { return view.frames == 0; });

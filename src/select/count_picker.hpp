@@ -7,8 +7,8 @@
 
 namespace keyreel::select {
 
-/// Picks a given number of different pictures that together are most like the whole video.
-/// Its memory follows that number, not the video's length.
+/// Picks a given number of different pictures that together are most like the whole video, each
+/// view counting by its worth. Its memory follows that number, not the video's length.
 class CountPicker {
 public:
     explicit CountPicker(std::size_t count);

@@ -28,7 +28,9 @@ struct Footage {
     const VideoIndex& index;
     FrameRange range;
 
-    /// One each for the whole seconds of the source that the range touches.
+    /// One each for the whole seconds of the source that the range touches. Importance from 0 to 1
+    /// has about as much say as the clips' spread, variety and edges. Over a wider span it has
+    /// more.
     std::span<const double> importance;
     std::span<const Appearance> looks;
 

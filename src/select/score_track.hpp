@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/scores.hpp"
+#include "core/video_index.hpp"
+
+namespace keyreel::select {
+
+/// The share of a video that is taken for its best, where nothing else says how much is.
+inline constexpr double best_share = 0.15;
+
+/// Marks the `best_share` of `values` that are highest: at least one, and of equals the earlier.
+[[nodiscard]] std::vector<bool> highest_of(std::span<const float> values);
+
+/// Spreads `values`, in the same order, over 0 to 1, so that their highest `share` stands clear of
+/// the rest however little they differ. `values` is not empty.
+[[nodiscard]] std::vector<float> contrasted(std::span<const float> values, double share);
+
+/// Scores laid out in time, whether their rows are seconds or frames. A row holds until the next.
+struct ScoreTrack {
+    std::vector<double> times;  ///< When each row begins, in seconds of the source. Not empty.
+    Scores scores;
+
+    /// The mean over a time that is not empty. The first row also holds before it begins.
+    [[nodiscard]] float mean(double from, double to) const;
+
+    /// The frames on screen during each run of chosen rows: in order, apart and within `range`.
+    /// A tiny gap does not end a run. If no row is chosen, the highest stand in.
+    [[nodiscard]] std::vector<FrameRange> runs(const VideoIndex& index, FrameRange range) const;
+};
+
+}  // namespace keyreel::select
