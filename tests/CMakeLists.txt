@@ -13,3 +13,11 @@ foreach(folder IN LISTS folders)
     gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
+add_dependencies(test_learn keyreel_xgboost)
+
+add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
+target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(learner_driver PRIVATE keyreel fmt::fmt)
+add_dependencies(learner_driver keyreel_xgboost)

@@ -6,6 +6,19 @@ target_sources(keyreel PRIVATE
   stepwise.cpp subsampling.cpp)
 
 target_sources(keyreel PRIVATE
+  bins.cpp
+  forest.cpp
+  kernels.cpp
+  knn.cpp
   learner.cpp
+  logistic.cpp
+  minimize.cpp
   naive_bayes.cpp
+  tree_growing.cpp
+  trees.cpp
   weights.cpp)
+
+find_package(OpenMP REQUIRED)
+find_package(xgboost REQUIRED GLOBAL)
+keyreel_add_module(xgboost xgboost_module.cpp)
+target_link_libraries(keyreel_xgboost PRIVATE OpenMP::OpenMP_CXX xgboost::xgboost)

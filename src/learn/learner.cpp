@@ -2,9 +2,14 @@
 
 #include <stdexcept>
 
+#include "learn/forest.hpp"
+#include "learn/knn.hpp"
+#include "learn/logistic.hpp"
 #include "learn/naive_bayes.hpp"
 #include "learn/network.hpp"
 #include "learn/training_set.hpp"
+#include "learn/trees.hpp"
+#include "learn/xgboost.hpp"
 
 namespace keyreel::learn {
 
@@ -14,11 +19,21 @@ Weights fit(Learner learner, std::span<const Example> examples, const FitOptions
     switch (learner) {
         case Learner::naive_bayes:
             return fit_naive_bayes(set, options);
+        case Learner::knn:
+            return fit_knn(set);
+        case Learner::logistic:
+            return fit_logistic(set, options);
+        case Learner::tree:
+            return fit_tree(set, options);
+        case Learner::forest:
+            return fit_forest(set, options);
+        case Learner::balanced_forest:
+            return fit_balanced_forest(set, options);
+        case Learner::xgboost:
+            return fit_xgboost(set, options);
         case Learner::lstm:
         case Learner::cnn:
             return fit_network(learner, examples, options);
-        default:
-            break;
     }
     throw std::logic_error("unknown learner");
 }
@@ -28,11 +43,19 @@ std::unique_ptr<Predictor> make_predictor(Learner learner, const Weights& weight
     switch (learner) {
         case Learner::naive_bayes:
             return naive_bayes_predictor(weights, columns);
+        case Learner::knn:
+            return knn_predictor(weights, columns);
+        case Learner::logistic:
+            return logistic_predictor(weights, columns);
+        case Learner::tree:
+        case Learner::forest:
+        case Learner::balanced_forest:
+            return forest_predictor(weights, columns);
+        case Learner::xgboost:
+            return boosted_predictor(weights, columns);
         case Learner::lstm:
         case Learner::cnn:
             return network_predictor(learner, weights, columns);
-        default:
-            break;
     }
     throw std::logic_error("unknown learner");
 }

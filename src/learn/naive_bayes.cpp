@@ -7,6 +7,7 @@
 
 #include "core/parallel_for.hpp"
 #include "learn/odds.hpp"
+#include "learn/score_rows.hpp"
 #include "learn/weights.hpp"
 
 namespace keyreel::learn {
@@ -95,11 +96,7 @@ public:
     }
 
     [[nodiscard]] std::vector<float> predict(const Matrix& features, int threads) const override {
-        std::vector<float> scores(features.rows);
-        parallel_blocks(features.rows, block_rows, threads, [&](std::size_t row, std::size_t end) {
-            for (; row < end; ++row) scores[row] = score(features.row(row).data());
-        });
-        return scores;
+        return score_rows(features, threads, [&](const float* row) { return score(row); });
     }
 
 private:

@@ -27,6 +27,14 @@ struct TrainingSet {
 
     [[nodiscard]] std::size_t size() const { return rows.size(); }
 
+    /// A copy of the rows, one after another.
+    [[nodiscard]] std::vector<float> values() const {
+        std::vector<float> all;
+        all.reserve(size() * columns);
+        for (const float* row : rows) all.insert(all.end(), row, row + columns);
+        return all;
+    }
+
     [[nodiscard]] double mean_target() const {
         return std::accumulate(targets.begin(), targets.end(), 0.0) / size();
     }
