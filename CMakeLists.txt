@@ -39,7 +39,8 @@ function(keyreel_add_module name)
 endfunction()
 
 # Each folder adds its sources, and the libraries that it alone may use.
-foreach(part core media hevc segment select features learn neural methods output datasets evaluate job)
+foreach(part core media hevc segment select features learn neural methods arrays output folders
+             datasets evaluate job)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(cli)

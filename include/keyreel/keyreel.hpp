@@ -6,6 +6,7 @@
 
 #include "keyreel/analysis.hpp"
 #include "keyreel/error.hpp"
+#include "keyreel/feature_file.hpp"
 #include "keyreel/features.hpp"
 #include "keyreel/image.hpp"
 #include "keyreel/interrupt.hpp"

@@ -18,8 +18,6 @@
 namespace keyreel {
 namespace {
 
-using job::Evidence;
-using job::FoundVideo;
 using output::Json;
 using ResultCallback = std::function<void(const Result&)>;
 
@@ -40,7 +38,7 @@ Verdict attempt(const FoundVideo& video, const Job& job, bool alone) {
     try {
         return job::run_video(video, job);
     } catch (const InputError& error) {
-        return job::is_passed_over(video, error) ? Verdict() : failure(video, error.what());
+        return is_passed_over(video, error) ? Verdict() : failure(video, error.what());
     } catch (const OutputError& error) {
         return failure(video, error.what());
     } catch (const OptionError& error) {

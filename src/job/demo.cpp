@@ -1,5 +1,5 @@
+#include "folders/ledger.hpp"
 #include "job/folder_lock.hpp"
-#include "job/ledger.hpp"
 #include "job/single.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/job.hpp"
@@ -27,19 +27,19 @@ std::filesystem::path write_demo_clip(const Job& job) {
     const std::string name = "demo.mp4";
     std::filesystem::path clip = job.output / name;
     const job::FolderLock lock(job.output, job.run);
-    job::Ledger ledger(job.output);
+    Ledger ledger(job.output);
     std::error_code ignored;
     if (!job.overwrite && exists(symlink_status(clip, ignored)) && !ledger.owns(name)) {
         throw OutputError(clip.string() + ": not written by keyreel; --overwrite replaces it");
     }
-    const auto unfinished = job.output / job::private_folder / "demo.part";
+    const auto unfinished = job.output / private_folder / "demo.part";
     try {
         write_film(unfinished, job.run);
     } catch (...) {
         remove(unfinished, ignored);
         throw;
     }
-    ledger.files[name].insert(job::file_digest(unfinished));
+    ledger.files[name].insert(file_digest(unfinished));
     ledger.save();
     move_file(unfinished, clip);
     return clip;

@@ -124,8 +124,8 @@ Exported export_summary(const std::filesystem::path& summary, ExportFormat forma
     // A result folder remembers its exports, so that they can be made again after an edit.
     const auto& home = opened.home();
     std::optional<job::FolderLock> lock;
-    if (access((home / job::private_folder).c_str(), W_OK) == 0) lock.emplace(home, options.run);
-    job::Ledger ledger(home);
+    if (access((home / private_folder).c_str(), W_OK) == 0) lock.emplace(home, options.run);
+    Ledger ledger(home);
     std::vector<std::string> inputs = opened.source().address.parts;
     inputs.push_back(file);
     const auto& files = delivery.finish();

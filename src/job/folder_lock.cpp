@@ -9,7 +9,7 @@
 #include <chrono>
 #include <thread>
 
-#include "job/ledger.hpp"
+#include "folders/ledger.hpp"
 #include "keyreel/error.hpp"
 
 namespace keyreel::job {

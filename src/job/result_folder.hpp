@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "folders/ledger.hpp"
 #include "job/folder_lock.hpp"
-#include "job/ledger.hpp"
 #include "keyreel/analysis.hpp"
 #include "output/json.hpp"
 

@@ -3,8 +3,8 @@ pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL
   libturbojpeg>=3 libpng libwebp pangocairo glib-2.0)
 
 target_sources(keyreel PRIVATE
-  demo_film.cpp drawing.cpp entry.cpp image_file.cpp json.cpp storyboard.cpp summary_json.cpp text.cpp tile_store.cpp
-  typesetter.cpp)
+  demo_film.cpp drawing.cpp entry.cpp feature_file.cpp image_file.cpp json.cpp storyboard.cpp
+  summary_json.cpp text.cpp tile_store.cpp typesetter.cpp)
 target_sources(keyreel PRIVATE
   export.cpp export_chapters.cpp export_csv.cpp export_edit_list.cpp export_edl.cpp
   export_fcpxml.cpp export_gif.cpp export_otio.cpp export_pictures.cpp export_sprites.cpp

@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <iomanip>
-#include <sstream>
 
 #include "media/video.hpp"
 #include "output/export_formats.hpp"
@@ -8,15 +6,6 @@
 
 namespace keyreel::output {
 namespace {
-
-/// Quoted, and behind an apostrophe where a spreadsheet would run it as a formula.
-std::string text_cell(std::string_view bytes) {
-    std::string text = plain_text(bytes, "\uFFFD");
-    if (text.empty()) return text;
-    const std::size_t first = text.find_first_not_of(' ');
-    if (first != std::string::npos && text.find_first_of("=+-@") == first) text.insert(0, "'");
-    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
-}
 
 /// Rounded down, as in summary.json.
 std::string time_cell(Time time) { return fmt::format("{:.6f}", time.floor_to({}).seconds()); }
@@ -32,7 +21,7 @@ void write_csv(const Summary& summary, const ExportContext& context) {
     if (!summary.keyframes && !summary.shots && !summary.skim) {
         fail_for_lack_of("key frames, shots or skim", "'keyreel summarize'", context);
     }
-    const std::string video = text_cell(display_name(summary.source.path));
+    const std::string video = csv_text(display_name(summary.source.path));
     std::string table =
         "video,kind,number,start,end,start_frame,end_frame,transition,score,image\r\n";
     const auto add_rows = [&](std::string_view kind, const auto& items, const auto& cells) {
@@ -44,7 +33,7 @@ void write_csv(const Summary& summary, const ExportContext& context) {
     if (summary.keyframes) {
         add_rows("keyframe", *summary.keyframes, [](const Keyframe& keyframe) {
             return fmt::format("{},,{},,,{:.4f},{}", time_cell(keyframe.time), keyframe.frame,
-                               keyframe.score, text_cell(keyframe.image));
+                               keyframe.score, csv_text(keyframe.image));
         });
     }
     if (summary.shots) {

@@ -1,14 +1,10 @@
 #include "output/json.hpp"
 
-#include <glib.h>
-
 #include <fmt/format.h>
 #include <algorithm>
-#include <memory>
 #include <set>
 #include <utility>
 
-#include "core/files.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/output.hpp"
 #include "output/text.hpp"
@@ -16,20 +12,7 @@
 namespace keyreel::output {
 namespace {
 
-constexpr std::size_t most_megabytes = 512;
-constexpr std::size_t most_bytes = most_megabytes << 20;
 constexpr std::size_t most_levels = 64;
-
-/// Windows editors and shells save "Unicode" as UTF-16, which then starts with its byte order.
-std::string as_utf8(std::string bytes, const std::string& name) {
-    if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
-    gsize size = 0;
-    const std::unique_ptr<char, decltype(&g_free)> text(
-        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr),
-        g_free);
-    if (!text) throw InputError(name + ": not valid UTF-16; save it as UTF-8");
-    return {text.get(), size};
-}
 
 /// Past the end of `text` if there is none.
 std::size_t closing_quote(std::string_view text, std::size_t opening) {
@@ -75,15 +58,7 @@ void screen(std::string& text, const std::string& name) {
 }  // namespace
 
 std::string read_json_text(const std::filesystem::path& file) {
-    std::error_code unknown_size;
-    const bool too_large =
-        std::filesystem::file_size(file, unknown_size) > most_bytes && !unknown_size;
-    std::string text = too_large ? "" : read_file(file, most_bytes + 1);
-    if (too_large || text.size() > most_bytes) {
-        throw InputError(
-            fmt::format("{}: over the limit of {} MB for JSON", file.string(), most_megabytes));
-    }
-    text = as_utf8(std::move(text), file);
+    std::string text = read_text(file, "JSON");
     screen(text, file);
     return text;
 }

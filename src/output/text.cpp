@@ -5,8 +5,12 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
+#include <iomanip>
 #include <memory>
+#include <sstream>
 
+#include "core/files.hpp"
+#include "keyreel/error.hpp"
 #include "keyreel/output.hpp"
 #include "media/input.hpp"
 
@@ -52,6 +56,53 @@ namespace output {
 
 bool is_utf8(std::string_view bytes) {
     return g_utf8_validate_len(bytes.data(), bytes.size(), nullptr) != 0;
+}
+
+std::string as_text(std::string bytes, const std::string& name) {
+    if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.erase(0, 3);
+    if (is_utf8(bytes)) return bytes;
+    const bool wide = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    gsize size = 0;
+    const GlibString text(g_convert(bytes.data(), std::ssize(bytes), "UTF-8",
+                                    wide ? "UTF-16" : "WINDOWS-1252", nullptr, &size, nullptr));
+    if (!text) {
+        throw InputError(
+            fmt::format("{}: not valid {}; save it as UTF-8", name, wide ? "UTF-16" : "text"));
+    }
+    return {text.get(), size};
+}
+
+std::string read_text(const std::filesystem::path& file, std::string_view kind) {
+    constexpr std::size_t most_megabytes = 512;
+    constexpr std::size_t most_bytes = most_megabytes << 20;
+    std::error_code unknown_size;
+    const bool too_large =
+        std::filesystem::file_size(file, unknown_size) > most_bytes && !unknown_size;
+    std::string bytes = too_large ? "" : read_file(file, most_bytes + 1);
+    if (too_large || bytes.size() > most_bytes) {
+        throw InputError(
+            fmt::format("{}: over the limit of {} MB for {}", file.string(), most_megabytes, kind));
+    }
+    return as_text(std::move(bytes), file);
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = g_ascii_tolower(letter);
+    return text;
+}
+
+std::string caseless(const std::string& name) {
+    if (!is_utf8(name)) return lower_case(name);
+    const GlibString folded(g_utf8_casefold(name.c_str(), -1));
+    return GlibString(g_utf8_normalize(folded.get(), -1, G_NORMALIZE_NFC)).get();
+}
+
+std::string csv_text(std::string_view bytes) {
+    std::string text = plain_text(bytes, "\uFFFD");
+    if (text.empty()) return text;
+    const std::size_t first = text.find_first_not_of(' ');
+    if (first != std::string::npos && text.find_first_of("=+-@") == first) text.insert(0, "'");
+    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
 }
 
 std::string plain_text(std::string_view bytes, std::string_view substitute) {

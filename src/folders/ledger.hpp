@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace keyreel::job {
+namespace keyreel {
 
 /// In each folder that keyreel writes to: holds the ledger, the lock and unfinished work.
 inline constexpr std::string_view private_folder = ".keyreel";
@@ -51,4 +51,4 @@ struct Ledger {
     std::map<std::string, std::string> exports;  ///< Digests by path. No run removes these.
 };
 
-}  // namespace keyreel::job
+}  // namespace keyreel

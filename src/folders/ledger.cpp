@@ -1,4 +1,4 @@
-#include "job/ledger.hpp"
+#include "folders/ledger.hpp"
 
 #include <xxhash.h>
 
@@ -12,14 +12,14 @@
 #include "output/json.hpp"
 #include "output/text.hpp"
 
-namespace keyreel::job {
+namespace keyreel {
 namespace {
 
 namespace fs = std::filesystem;
 
 fs::path ledger_file(const fs::path& folder) { return folder / private_folder / "ledger.json"; }
 
-std::string as_text(XXH64_hash_t hash) { return fmt::format("{:016x}", hash); }
+std::string as_hex(XXH64_hash_t hash) { return fmt::format("{:016x}", hash); }
 
 bool stays_inside(const fs::path& name) {
     return name.is_relative() && std::ranges::find(name, fs::path("..")) == name.end();
@@ -28,7 +28,7 @@ bool stays_inside(const fs::path& name) {
 }  // namespace
 
 std::string digest(std::string_view bytes) {
-    return as_text(XXH3_64bits(bytes.data(), bytes.size()));
+    return as_hex(XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 std::string file_digest(const fs::path& file) {
@@ -44,7 +44,7 @@ std::string file_digest(const fs::path& file) {
         const auto cause = last_error();
         throw InputError(file.string() + ": " + cause.message());
     }
-    return as_text(XXH3_64bits_digest(state.get()));
+    return as_hex(XXH3_64bits_digest(state.get()));
 }
 
 Ledger::Ledger(fs::path folder_path) : folder(std::move(folder_path)) {
@@ -90,4 +90,4 @@ bool Ledger::owns(const std::string& name) const {
     }
 }
 
-}  // namespace keyreel::job
+}  // namespace keyreel

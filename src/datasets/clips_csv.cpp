@@ -1,0 +1,199 @@
+// A user's own labels: rows of video, user, start and end, as the report page saves them.
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+#include <map>
+
+#include "core/progress.hpp"
+#include "datasets/layouts.hpp"
+#include "datasets/numbers.hpp"
+#include "datasets/sheet.hpp"
+#include "datasets/videos.hpp"
+#include "output/text.hpp"
+
+namespace keyreel::datasets {
+namespace {
+
+enum Cell : std::uint8_t { video_cell, user_cell, start_cell, end_cell };
+
+constexpr std::array<ColumnName, 4> columns{{
+    {" video videoname videofile videoid filename file "},
+    {" user username userid person annotator labeller labeler rater ", true},
+    {" start starts starttime starttimes startsec startseconds begin from "},
+    {" end ends endtime endtimes endsec endseconds stop to "},
+}};
+
+/// What `keyreel export --format csv` has besides those.
+constexpr std::array<ColumnName, 3> export_columns{{{" kind "}, {" number "}, {" startframe "}}};
+
+/// A time that was rounded up may pass the video's end by this many seconds.
+constexpr double end_slack = 1;
+
+/// A row, with the file that it is from.
+struct Clip {
+    const fs::path* file = nullptr;
+    const NumberReader* numbers = nullptr;
+    Row row;
+
+    [[noreturn]] void fail(std::string_view cause) const { fail_at(*file, row.line, cause); }
+};
+
+/// Without the apostrophe that keeps a spreadsheet from taking the text for a formula.
+std::string unguarded(const std::string& text) {
+    const std::size_t sign = text.find_first_not_of(" \t\r", 1);
+    const bool is_guarded =
+        text.starts_with('\'') && sign != std::string::npos && text.find_first_of("=+-@") == sign;
+    return is_guarded ? text.substr(1) : text;
+}
+
+/// The rows of all files, gathered by video.
+class Clips {
+public:
+    explicit Clips(const fs::path& root) : videos_(root) {}
+
+    void add_file(const fs::path& file, Progress& progress) {
+        if (Sheet::fits(file, export_columns)) {
+            throw InputError(file.string() +
+                             ": an export, not labels; the report page saves those");
+        }
+        const Sheet sheet(file, columns);
+        NumberReader& numbers = readers_.emplace_back(file, sheet.separator());
+        std::map<std::string, std::vector<Clip>*> resolved;
+        std::size_t line_with_user = 0;
+        std::size_t line_without = 0;
+        sheet.for_each_row([&](const Row& row) {
+            progress.update(0);
+            const Clip clip{&file, &numbers, row};
+            numbers.study(row.cells[start_cell]);
+            numbers.study(row.cells[end_cell]);
+            (row.cells[user_cell].empty() ? line_without : line_with_user) = row.line;
+            std::vector<Clip>*& group = resolved[row.cells[video_cell]];
+            if (group == nullptr) group = &group_for(clip);
+            group->push_back(clip);
+        });
+        if (line_with_user > 0 && line_without > 0) {
+            fail_at(file, line_without, "the user is missing, though other lines name one");
+        }
+    }
+
+    /// A video for each group, without labels. They are in the order of `groups`.
+    [[nodiscard]] std::vector<LabelledVideo> videos() const {
+        std::vector<LabelledVideo> list;
+        for (const auto& [key, group] : groups) {
+            const auto& [file, unfound] = key;
+            list.push_back({.name = file.empty() ? unguarded(group.front().row.cells[video_cell])
+                                                 : videos_.name_of(file),
+                            .file = file});
+        }
+        return list;
+    }
+
+    /// By the video's file or, if there is none, by its caseless name.
+    std::map<std::pair<fs::path, std::string>, std::vector<Clip>> groups;
+
+private:
+    std::vector<Clip>& group_for(const Clip& clip) {
+        const std::string& name = clip.row.cells[video_cell];
+        if (name.empty()) clip.fail("the video is missing");
+        std::vector<fs::path> found = videos_.find(unguarded(name), clip.file->parent_path());
+        if (found.empty()) found = videos_.find(name, clip.file->parent_path());
+        if (found.size() > 1) {
+            clip.fail(fmt::format("'{}' could be {} or {}; write which", name,
+                                  videos_.name_of(found[0]), videos_.name_of(found[1])));
+        }
+        if (found.empty()) return groups[{"", output::caseless(unguarded(name))}];
+        return groups[{found.front(), ""}];
+    }
+
+    VideoFiles videos_;
+    std::deque<NumberReader> readers_;
+};
+
+/// The label frames that a row chooses: at least one.
+FrameRange frames_of(const Clip& clip, double duration, std::int64_t frames) {
+    const double latest = duration + end_slack;
+    const double start = clip.numbers->seconds(clip.row, start_cell, "start", latest);
+    const double end = clip.numbers->seconds(clip.row, end_cell, "end", latest);
+    const auto& cells = clip.row.cells;
+    if (end <= start) {
+        clip.fail(fmt::format("the end ({}) must come after the start ({})", cells[end_cell],
+                              cells[start_cell]));
+    }
+    if (start >= duration || end > latest) {
+        clip.fail(fmt::format("{} to {} goes beyond the end of {}, which lasts {}",
+                              cells[start_cell], cells[end_cell], cells[video_cell],
+                              format_time(Time::from_seconds(duration), 3)));
+    }
+    // To the microsecond, so that 83.1 and 1:23.1 round alike.
+    const auto nearest = [&](double seconds) -> std::int64_t {
+        return std::llround(Time::from_seconds(seconds).seconds() / duration * frames);
+    };
+    const std::int64_t first = std::min(nearest(start), frames - 1);
+    return {first, std::clamp(nearest(end), first + 1, frames)};
+}
+
+Labels labels_of(const std::vector<Clip>& clips, VideoLength length) {
+    // The video's own frames, divided where they are too long to time a clip by.
+    constexpr double longest_frame = 0.1;
+    const double parts =
+        std::max(1.0, std::ceil((length.seconds / length.frames / longest_frame) - 1e-3));
+    const double frames = parts * length.frames;
+    std::map<std::string, std::vector<const Clip*>> people;
+    for (const Clip& clip : clips) {
+        people[output::caseless(unguarded(clip.row.cells[user_cell]))].push_back(&clip);
+        if (frames * people.size() > arrays::most_values) {
+            clip.fail(fmt::format("{} users are too many for a video this long", people.size()));
+        }
+    }
+    Labels labels{.frame_seconds = length.seconds / frames,
+                  .people = Matrix(people.size(), static_cast<std::size_t>(frames))};
+    std::size_t person = 0;
+    for (const auto& [user, own] : people) {
+        const std::span<float> chosen = labels.people.row(person++);
+        for (const Clip* clip : own) {
+            const FrameRange range = frames_of(*clip, length.seconds, std::ssize(chosen));
+            std::ranges::fill(chosen.subspan(range.first, range.size()), 1.F);
+        }
+    }
+    return labels;
+}
+
+}  // namespace
+
+bool is_clips_csv(const fs::path& file) {
+    return Sheet::fits(file, columns) && !Sheet::fits(file, export_columns);
+}
+
+Dataset read_clips_csvs(std::span<const fs::path> files, const fs::path& root,
+                        const RunOptions& run) {
+    Clips clips(root);
+    Progress progress(run, "reading labels");
+    for (const fs::path& file : files) clips.add_file(file, progress);
+    if (clips.groups.empty())
+        throw InputError(files.front().string() + ": has a header, but no clips");
+
+    Dataset dataset{.layout = "labels CSV", .videos = clips.videos()};
+    const VideoLengths lengths = measure_videos(dataset, run);
+    std::size_t index = 0;
+    for (const auto& [key, group] : clips.groups) {
+        if (const auto& length = lengths[index])
+            dataset.videos[index].labels = labels_of(group, *length);
+        ++index;
+    }
+    // Without its length, a video's clips don't say what was left out.
+    std::erase_if(dataset.videos, [](const LabelledVideo& video) { return video.file.empty(); });
+    if (dataset.videos.empty()) {
+        if (!dataset.warnings.empty()) throw InputError(dataset.warnings.front());
+        const Clip& clip = clips.groups.begin()->second.front();
+        clip.fail(
+            fmt::format("{} is not under {}, nor is any other labelled video; put the labels "
+                        "in the folder with the videos",
+                        dataset.missing.front(), root.string()));
+    }
+    return dataset;
+}
+
+}  // namespace keyreel::datasets

@@ -1,0 +1,208 @@
+// Recognises a data set's layout from a path.
+
+#include "datasets/dataset.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "datasets/layouts.hpp"
+#include "datasets/sheet.hpp"
+#include "datasets/stored.hpp"
+#include "folders/search.hpp"
+#include "output/text.hpp"
+
+namespace keyreel::datasets {
+namespace {
+
+bool name_has(const fs::path& path, std::string_view word) {
+    return output::lower_case(path.filename()).find(word) != std::string::npos;
+}
+
+/// Each of `names` stands between spaces.
+bool is_named(const fs::path& path, std::string_view names) {
+    return names.find(' ' + output::lower_case(path.filename()) + ' ') != std::string_view::npos;
+}
+
+bool is_user_summary(const fs::path& folder) {
+    return name_has(folder, "user") && name_has(folder, "summar");
+}
+
+/// Whether a set keeps its labels in a folder of this name, beside that of its videos.
+bool is_for_labels(const fs::path& folder) {
+    return is_named(folder, " gt data matlab labels annotations ") || is_user_summary(folder);
+}
+
+/// The set's folder, given the one that holds its labels.
+fs::path root_for(const fs::path& folder) {
+    const std::vector<fs::path> beside =
+        is_for_labels(folder) ? subfolders_of(folder.parent_path()) : std::vector<fs::path>();
+    const bool has_videos_beside =
+        std::ranges::any_of(beside, [](const fs::path& other) { return name_has(other, "video"); });
+    const bool is_published = is_named(folder, " gt matlab ") || is_user_summary(folder);
+    return has_videos_beside || is_published ? folder.parent_path() : folder;
+}
+
+bool has_variable(const fs::path& file, const std::string& name) {
+    try {
+        return open_arrays(file)->find(name) != nullptr;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// TVSum, SumMe, OVP or VSUMM, if their labels lie right in `folder`.
+std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
+                                      const RunOptions& run) {
+    const std::vector<fs::path> matlab = files_in(folder, " mat ");
+    if (!matlab.empty() &&
+        (is_named(folder, " gt ") || has_variable(matlab.front(), "user_score"))) {
+        return read_summe(matlab, root_for(folder), run);
+    }
+    for (const fs::path& file : matlab) {
+        if (name_has(file, "tvsum50") || has_variable(file, "tvsum50")) {
+            return read_tvsum_mat(*open_arrays(file), root_for(folder), run);
+        }
+    }
+    if (has_keyframe_folders(folder)) return read_keyframe_folders(folder, root_for(folder), run);
+    if (!with_tables) return std::nullopt;
+    for (const fs::path& file : files_in(folder, " tsv ")) {
+        if (is_tvsum_tsv(file) && !is_clips_csv(file))
+            return read_tvsum_tsv(file, root_for(folder), run);
+    }
+    return std::nullopt;
+}
+
+/// The same, also in the folders that such a set has. TVSum's MATLAB file goes before its table,
+/// which has no clock.
+std::optional<Dataset> read_published_set(const fs::path& folder, const RunOptions& run) {
+    std::vector<fs::path> places = subfolders_of(folder);
+    std::erase_if(places, std::not_fn(is_for_labels));
+    places.insert(places.begin(), folder);
+    for (const bool with_tables : {false, true}) {
+        for (const fs::path& place : places) {
+            if (auto dataset = read_published(place, with_tables, run)) return dataset;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Dataset> read_own_labels(const fs::path& folder, const RunOptions& run) {
+    std::vector<fs::path> files;
+    for (const fs::path& file : files_under(folder, sheet_extensions)) {
+        // A file that the page saved is never passed over: reading it says what is wrong.
+        const bool is_from_page = is_named(file, " labels.csv ") || name_has(file, ".labels.csv") ||
+                                  name_has(file, ".labels (") ||
+                                  output::lower_case(file.filename()).starts_with("labels (");
+        if (is_from_page || is_clips_csv(file)) files.push_back(file);
+    }
+    if (files.empty()) return std::nullopt;
+    return read_clips_csvs(files, root_for(folder), run);
+}
+
+std::optional<Dataset> read_folder(const fs::path& folder, const RunOptions& run) {
+    if (auto dataset = read_published_set(folder, run)) return dataset;
+    if (auto dataset = read_own_labels(folder, run)) return dataset;
+    const std::vector<fs::path> stores = files_in(folder, hdf5_extensions);
+    if (stores.size() > 1) {
+        throw InputError(fmt::format("{}: holds several HDF5 files; name one, such as {}",
+                                     folder.string(), stores.front().string()));
+    }
+    if (!stores.empty()) return read_feature_store(stores.front(), run);
+    return std::nullopt;
+}
+
+/// Tries the folder, then the set that it may be a part of, or the one that it may wrap.
+std::optional<Dataset> read_around(const fs::path& folder, const RunOptions& run) {
+    if (auto dataset = read_folder(folder, run)) return dataset;
+    const fs::path parent = folder.parent_path();
+    if (is_for_labels(folder) || is_named(folder, " video videos thumbnail database ")) {
+        return read_folder(parent, run);
+    }
+    for (const fs::path& above : {parent, parent.parent_path()}) {
+        if (is_user_summary(above)) return read_published(above, false, run);
+    }
+    for (const fs::path& beside : subfolders_of(parent)) {
+        if (is_user_summary(beside)) return read_published(beside, false, run);
+    }
+    const std::vector<fs::path> inner = subfolders_of(folder);
+    return inner.size() == 1 ? read_published_set(inner.front(), run) : std::nullopt;
+}
+
+Dataset read_label_file(const fs::path& file, const RunOptions& run) {
+    const fs::path root = root_for(file.parent_path());
+    if (has_extension(file, hdf5_extensions)) return read_feature_store(file, run);
+    if (has_extension(file, " mat ")) {
+        const arrays::NodePtr variables = open_arrays(file);
+        if (variables->find("user_score")) return read_summe({file}, root, run);
+        if (variables->find("tvsum50")) return read_tvsum_mat(*variables, root, run);
+        variables->fail("has neither TVSum's 'tvsum50' nor SumMe's 'user_score'");
+    }
+    if (has_video_extension(file)) {
+        throw InputError(file.string() +
+                         ": a video, not a data set; name its folder or its labels");
+    }
+    if (!is_clips_csv(file)) {
+        if (is_tvsum_tsv(file)) return read_tvsum_tsv(file, root, run);
+        if (name_has(file, "info")) {
+            if (auto dataset = read_published(file.parent_path(), true, run))
+                return *std::move(dataset);
+        }
+    }
+    return read_clips_csvs({&file, 1}, root, run);
+}
+
+/// Absolute and without "..", so that folders have names and parents. A link keeps its own name.
+fs::path resolved(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error) throw InputError(path.string() + ": " + error.message());
+    if (fs::is_other(status)) throw InputError(path.string() + ": not a file or a folder");
+    if (fs::is_directory(status)) (void)entries_of(path, error);
+    if (error) throw InputError(path.string() + ": " + error.message());
+    const fs::path whole = fs::absolute(path);
+    const bool has_name =
+        whole.has_filename() && whole.filename() != "." && whole.filename() != "..";
+    return has_name ? fs::canonical(whole.parent_path()) / whole.filename() : fs::canonical(whole);
+}
+
+std::vector<fs::path> entries_where(const fs::path& folder, const auto& is_wanted) {
+    std::error_code ignored;
+    std::vector<fs::path> entries = entries_of(folder, ignored);
+    std::erase_if(entries, [&](const fs::path& entry) {
+        return !is_wanted(entry, fs::status(entry, ignored));
+    });
+    return entries;
+}
+
+}  // namespace
+
+std::vector<fs::path> subfolders_of(const fs::path& folder) {
+    return entries_where(
+        folder, [](const fs::path&, fs::file_status status) { return fs::is_directory(status); });
+}
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensions) {
+    return entries_where(folder, [&](const fs::path& file, fs::file_status status) {
+        return fs::is_regular_file(status) && has_extension(file, extensions);
+    });
+}
+
+Dataset read_dataset(const fs::path& path, const RunOptions& run) {
+    const fs::path place = resolved(path);
+    std::optional<Dataset> dataset =
+        fs::is_directory(place) ? read_around(place, run) : read_label_file(place, run);
+    if (!dataset || dataset->videos.empty()) {
+        throw InputError(path.string() +
+                         ": no labels found; expected a CSV of video,user,start,end, TVSum's .mat "
+                         "or .tsv, SumMe's GT, a UserSummary folder or an HDF5 file");
+    }
+    std::ranges::sort(dataset->videos, {}, &LabelledVideo::name);
+    std::ranges::sort(dataset->missing);
+    const auto twice = std::ranges::adjacent_find(dataset->videos, {}, &LabelledVideo::name);
+    if (twice != dataset->videos.end()) {
+        throw InputError(fmt::format("{}: has the video '{}' twice", path.string(), twice->name));
+    }
+    return *std::move(dataset);
+}
+
+}  // namespace keyreel::datasets

@@ -1,0 +1,1 @@
+target_sources(keyreel PRIVATE ledger.cpp search.cpp)
