@@ -113,19 +113,6 @@ std::vector<double> by_second(const select::ScoreTrack& track, std::span<const d
     return scores;
 }
 
-/// The default method's scores are balanced against spread, variety and quiet edges. Others come
-/// on any scale and say what is wanted, so those may only choose among stretches that score alike.
-std::vector<double> made_decisive(std::span<const double> scores, double share_kept) {
-    constexpr double weight = 6;
-    std::vector<double> importance;
-    importance.reserve(scores.size());
-    const std::vector<float> values(scores.begin(), scores.end());
-    for (const float value : select::contrasted(values, share_kept)) {
-        importance.push_back(weight * value);
-    }
-    return importance;
-}
-
 Importance over_whole_video(const VideoIndex& index, const FeatureTable& cues,
                             std::span<const double> scores) {
     Importance importance;
@@ -172,7 +159,7 @@ SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& tra
     const std::vector<double> scores = track ? by_second(*track, cues.table.times(), selected)
                                              : features::score_importance(cues.table);
     const std::vector<double> importance =
-        track ? made_decisive(scores, budget.seconds / selected.seconds()) : scores;
+        track ? select::made_decisive(scores, budget.seconds / selected.seconds()) : scores;
 
     const auto first_row =
         static_cast<std::size_t>(index.seconds(range_.first) - cues.table.times().front());

@@ -57,6 +57,16 @@ std::vector<float> contrasted(std::span<const float> values, double share) {
     return result;
 }
 
+std::vector<double> made_decisive(std::span<const double> scores, double share_kept) {
+    // Spread, variety and edges together are worth about 1, and the best stand out by about a half.
+    constexpr double weight = 6;
+    const std::vector<float> values(scores.begin(), scores.end());
+    std::vector<double> importance;
+    importance.reserve(values.size());
+    for (const float value : contrasted(values, share_kept)) importance.push_back(weight * value);
+    return importance;
+}
+
 float ScoreTrack::mean(double from, double to) const {
     std::size_t row = std::upper_bound(times.begin() + 1, times.end(), from) - times.begin() - 1;
     double sum = 0;

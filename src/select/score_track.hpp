@@ -18,6 +18,10 @@ inline constexpr double best_share = 0.15;
 /// the rest however little they differ. `values` is not empty.
 [[nodiscard]] std::vector<float> contrasted(std::span<const float> values, double share);
 
+/// Importance for choose_clips() that follows `scores` on whatever scale they come: spread, variety
+/// and quiet edges then choose only among seconds that score alike.
+[[nodiscard]] std::vector<double> made_decisive(std::span<const double> scores, double share_kept);
+
 /// Scores laid out in time, whether their rows are seconds or frames. A row holds until the next.
 struct ScoreTrack {
     std::vector<double> times;  ///< When each row begins, in seconds of the source. Not empty.

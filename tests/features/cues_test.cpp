@@ -44,6 +44,8 @@ TEST(Cues, HaveARowForEachSecondThatTheRangeTouches) {
     const Cues cues = CueMeter(index, {35, 61}).finish({});
     EXPECT_TRUE(std::ranges::equal(cues.table.times(), std::vector{3.0, 4.0, 5.0, 6.0}));
     EXPECT_EQ(cues.looks.size(), 4U);
+    EXPECT_TRUE(
+        std::ranges::equal(cues.table.columns(), cue_names, {}, &FeatureTable::Column::name));
     for (const double score : score_importance(cues.table)) EXPECT_TRUE(score >= 0 && score <= 1);
 }
 

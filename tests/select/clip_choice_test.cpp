@@ -7,6 +7,8 @@
 #include <random>
 #include <vector>
 
+#include "select/score_track.hpp"
+
 namespace keyreel::select {
 namespace {
 
@@ -332,6 +334,45 @@ TEST(ClipChoice, KeepsOneFrameWhereAllOutlastTheBudget) {
     const Clips clips = film.choose(2);
     ASSERT_EQ(clips.size(), 1U);
     EXPECT_EQ(clips.front().size(), 1);
+}
+
+TEST(ClipChoice, DecisiveScoresWinOverSpreadAndPausesHoweverLittleTheyDiffer) {
+    Dice dice(11);
+    for (int round = 0; round < 40; ++round) {
+        Film film = dice.film_of_long_shots(120);
+        const double length = dice.from(20, 70);
+        const double start = dice.from(1, 49);
+        const auto is_wanted = [&](double time) { return time >= start && time < start + length; };
+        const double lead = std::pow(10, dice.between(-3, -0.5));
+        for (std::size_t second = 0; second < film.importance.size(); ++second) {
+            film.importance[second] =
+                0.3 + (lead * (dice.between(0, 0.5) + (is_wanted(second) ? 1 : 0)));
+        }
+        film.importance.front() = round % 2 == 0 ? 0 : 0.3;  // An outlier.
+        film.importance = made_decisive(film.importance, 0.15);
+        Footage footage = film.footage();
+        footage.interruption = [&](double time) { return is_wanted(time) ? 1.0F : 0.0F; };
+
+        const Clips clips = film.choose(footage, 18);
+        film.expect_length(clips, 18);
+        double wanted = 0;
+        for (const FrameRange clip : clips) {
+            for (std::int64_t frame = clip.first; frame < clip.end; ++frame) {
+                if (is_wanted(film.index.seconds(frame))) wanted += 0.04;
+            }
+        }
+        EXPECT_GT(wanted, 0.9 * 18) << "round " << round;
+    }
+}
+
+TEST(ClipChoice, DecisiveScoresBringInNoFlaws) {
+    Film film(100);
+    std::fill_n(film.importance.begin() + 40, 20, 0.9);
+    film.importance = made_decisive(film.importance, 0.15);
+    film.truth.flaws = {{40 * 25, 60 * 25}};
+    for (const FrameRange clip : film.choose(15)) {
+        EXPECT_TRUE(clip.end <= 40 * 25 || clip.first >= 60 * 25);
+    }
 }
 
 }  // namespace

@@ -3,19 +3,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <random>
+
+#include "select/views.hpp"
 
 namespace keyreel::select {
 namespace {
-
-/// A view a second long. Equal seeds give equal pictures.
-View view_of(std::int64_t frame, unsigned seed) {
-    std::minstd_rand random(seed + 1);
-    View view{.frame = frame, .start = static_cast<double>(frame), .seconds = 1, .sharpness = 1};
-    for (std::uint8_t& cell : view.thumbnail.luma) cell = static_cast<std::uint8_t>(random() >> 8);
-    view.appearance = Appearance(view.thumbnail);
-    return view;
-}
 
 TEST(CountPicker, GivesTheCountFromAllOfAVideoLongerThanItsPool) {
     constexpr int length = 1600;
@@ -46,6 +38,18 @@ TEST(CountPicker, PicksNoRepeatAndNoFlawedView) {
     for (const Pick& pick : picker.finish()) pictures.push_back(pick.frame % 5);
     std::ranges::sort(pictures);
     EXPECT_EQ(pictures, (std::vector<std::int64_t>{0, 1, 2, 3}));
+}
+
+TEST(CountPicker, PicksAmongTheViewsOfMostWorth) {
+    CountPicker picker(4);
+    for (int frame = 0; frame < 60; ++frame) {
+        View view = view_of(frame, frame);
+        view.worth = frame % 10 == 7 ? 1 : 0.01F;
+        picker.add({.views = {&view, 1}});
+    }
+    const auto picks = picker.finish();
+    ASSERT_EQ(picks.size(), 4);
+    for (const Pick& pick : picks) EXPECT_EQ(pick.frame % 10, 7);
 }
 
 }  // namespace

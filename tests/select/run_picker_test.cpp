@@ -1,0 +1,65 @@
+#include "select/run_picker.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "select/views.hpp"
+
+namespace keyreel::select {
+namespace {
+
+using Frames = std::vector<std::int64_t>;
+
+/// Each picture lasts `each` views.
+std::vector<View> slides(int count, int each) {
+    std::vector<View> views;
+    views.reserve(count);
+    for (int frame = 0; frame < count; ++frame) views.push_back(view_of(frame, frame / each));
+    return views;
+}
+
+/// Hands over takes of seven views, so that runs span them.
+Frames pick(std::vector<select::Run> runs, std::span<const View> views) {
+    RunPicker picker(std::move(runs));
+    Frames frames;
+    for (std::size_t at = 0; at < views.size(); at += 7) {
+        const auto take = views.subspan(at, std::min<std::size_t>(7, views.size() - at));
+        std::ranges::copy(picker.add({take}), std::back_inserter(frames));
+    }
+    EXPECT_TRUE(std::ranges::equal(frames, picker.finish(), {}, {}, &Pick::frame));
+    return frames;
+}
+
+TEST(RunPicker, PicksTheSharpestOfThePictureThatFillsEachRun) {
+    std::vector<View> views = slides(40, 10);
+    views[9].sharpness = 1.05F;
+    views[9].at_hand = true;
+    views[16].sharpness = views[35].sharpness = 1.3F;
+    views[25].sharpness = 3;  // In no run.
+    EXPECT_EQ(pick({{{8, 21}, 23}, {{33, 40}, 40}}, views), (Frames{16, 35}));
+}
+
+TEST(RunPicker, LeavesOutARunThatRepeatsAnEarlierOne) {
+    std::vector<View> views = slides(30, 10);
+    views[25] = view_of(25, 0);
+    EXPECT_EQ(pick({{{2, 3}, 5}, {{12, 13}, 15}, {{25, 26}, 28}}, views), (Frames{2, 12}));
+}
+
+TEST(RunPicker, GoesBeyondARunOnlyForWantOfAClearPicture) {
+    std::vector<View> views = slides(40, 10);
+    for (const int frame : {5, 6, 7, 20, 21, 22, 23}) views[frame].flawed = true;
+    EXPECT_EQ(pick({{{5, 7}, 9}, {{20, 22}, 24}}, views), (Frames{8}));
+}
+
+TEST(RunPicker, AVeryLongRunStandsForAllItsTime) {
+    std::vector<View> views = slides(5000, 4000);
+    RunPicker picker({{{0, 5000}, 5000}});
+    const Frames frames = picker.add({views});
+    ASSERT_EQ(frames.size(), 1);
+    EXPECT_LT(frames.front(), 4000);
+    EXPECT_DOUBLE_EQ(picker.finish().front().seconds, 5000);
+}
+
+}  // namespace
+}  // namespace keyreel::select
