@@ -11,6 +11,7 @@
 #include "keyreel/image.hpp"
 #include "keyreel/interrupt.hpp"
 #include "keyreel/job.hpp"
+#include "keyreel/keyshots.hpp"
 #include "keyreel/output.hpp"
 #include "keyreel/summary.hpp"
 #include "keyreel/time.hpp"

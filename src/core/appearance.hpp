@@ -20,11 +20,15 @@ public:
     /// Euclidean. About 0.1 within a calm shot, and 0.5 to 1.5 between unlike scenes.
     [[nodiscard]] float distance(const Appearance& other) const;
 
+    /// The coordinates that `distance` measures in, to a common scale.
+    using Values = std::array<std::int16_t, (8 * 6 * 3) + (6 * 6 * 6)>;
+    [[nodiscard]] const Values& values() const { return values_; }
+
     /// Whether the picture is all but one flat tone.
     [[nodiscard]] bool is_blank() const { return blank_; }
 
 private:
-    std::array<std::int16_t, (8 * 6 * 3) + (6 * 6 * 6)> values_{};
+    Values values_{};
     bool blank_ = true;
 };
 

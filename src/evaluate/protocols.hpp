@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -31,22 +32,33 @@ enum class Baseline : std::uint8_t { people, random, keep_all, evenly_spaced, ma
 /// In the order of figure_names(). Absent where the protocol says nothing of the case.
 using Figures = std::optional<std::vector<double>>;
 
-/// What the protocols need of a video's pictures, whatever method is scored: colours to find
-/// segments in, and hues to match key frames by. Throws InputError and Cancelled.
-[[nodiscard]] FeatureTable measure_looks(const Recording& recording, const RunOptions& run);
+/// What the protocols need of a video's pictures, whatever method is scored: its segments and,
+/// for key frame labels, every frame's hues. The table depends on the video and on whether `kind`
+/// is key frames. Throws InputError and Cancelled.
+[[nodiscard]] FeatureTable measure_looks(const Recording& recording, datasets::LabelKind kind,
+                                         const RunOptions& run);
 
-/// One video's labels, made ready for all protocols. Any thread may use it.
+/// Whether looks make a difference to scores by `protocol`, or to the targets for `method`.
+[[nodiscard]] bool needs_looks(const datasets::LabelledVideo& video, Protocol protocol);
+[[nodiscard]] bool needs_looks(const datasets::LabelledVideo& video, Method method);
+
+/// One video's labels, made ready for all protocols. Copies share them, and any thread may use it.
 class Judge {
 public:
     /// `looks` is from measure_looks(), and absent without the video. `video` must outlive this.
     Judge(const datasets::LabelledVideo& video, bool best_person,
           std::optional<FeatureTable> looks);
 
+    /// Both throw InputError if `cus` can't read a person's picture.
     [[nodiscard]] Figures score(Protocol protocol, const Prediction& prediction) const;
     [[nodiscard]] Figures score(Protocol protocol, Baseline baseline, std::uint64_t seed) const;
 
-    /// What `method` is to learn, for rows that begin at `times`.
+    /// What `method` is to learn, from 0 to 1, for rows that begin at `times`.
     [[nodiscard]] std::vector<float> targets(Method method, std::span<const double> times) const;
+
+private:
+    class State;
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace keyreel::evaluate

@@ -4,6 +4,7 @@ target_sources(keyreel PRIVATE
   blend_fade.cpp
   cut_finder.cpp
   cut_flash.cpp
+  kts.cpp
   shot_detector.cpp
   shot_finding.cpp
   shot_measures.cpp

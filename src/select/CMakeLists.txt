@@ -6,6 +6,7 @@ target_sources(keyreel PRIVATE
   content_picker.cpp
   count_picker.cpp
   k_medoids.cpp
+  knapsack.cpp
   run_picker.cpp
   score_track.cpp
   still_camera.cpp
