@@ -75,6 +75,13 @@ FrameRange VideoIndex::frames_built_on(std::int32_t packet) const {
     return reach;
 }
 
+FrameRange VideoIndex::frames_lost_with(std::int32_t packet, std::int64_t first_frame) const {
+    const PacketInfo& info = packets[packet];
+    const bool is_needless =
+        info.frame != PacketInfo::no_frame ? info.frame < first_frame : info.disposable;
+    return is_needless ? FrameRange{} : frames_built_on(packet);
+}
+
 std::span<const Gop> VideoIndex::gops_over(FrameRange frames) const {
     return {&gop_of(frames.first), &gop_of(frames.end - 1) + 1};
 }

@@ -77,6 +77,10 @@ struct VideoIndex {
 
     /// The frames that damage in `packet` can reach. It must not come before the first GOP.
     [[nodiscard]] FrameRange frames_built_on(std::int32_t packet) const;
+
+    /// The same for a fault met in reading from the GOP that begins with `first_frame`. Pictures
+    /// that show before that lack their references for no fault, and give an empty range.
+    [[nodiscard]] FrameRange frames_lost_with(std::int32_t packet, std::int64_t first_frame) const;
 };
 
 }  // namespace keyreel

@@ -1,1 +1,2 @@
-target_sources(keyreel PRIVATE cues.cpp importance.cpp sound.cpp statistics.cpp)
+target_sources(keyreel PRIVATE
+  coding.cpp coding_score.cpp cues.cpp importance.cpp sound.cpp statistics.cpp)

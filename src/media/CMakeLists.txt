@@ -1,14 +1,16 @@
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET GLOBAL
   libavformat libavcodec libswresample libswscale libavutil)
+pkg_check_modules(x265 REQUIRED IMPORTED_TARGET GLOBAL x265)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_package(hwy REQUIRED GLOBAL)
-target_link_libraries(keyreel PRIVATE hwy::hwy PkgConfig::ffmpeg PkgConfig::xxhash)
+target_link_libraries(keyreel PRIVATE hwy::hwy PkgConfig::ffmpeg PkgConfig::x265 PkgConfig::xxhash)
 
 target_sources(keyreel PRIVATE
   audio.cpp
   audio_decoder.cpp
   audio_packets.cpp
   canvas.cpp
+  coded_stream.cpp
   convert.cpp
   decoder.cpp
   deinterlace.cpp
@@ -18,6 +20,7 @@ target_sources(keyreel PRIVATE
   gif_palette.cpp
   gif_writer.cpp
   glance.cpp
+  hevc_encoder.cpp
   indexer.cpp
   input.cpp
   muxer.cpp

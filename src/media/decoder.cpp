@@ -32,6 +32,27 @@ void apply_container_shape(AVFrame& picture, const AVCodecParameters& parameters
 
 }  // namespace
 
+Frame stated_shape(const Part& part) {
+    const AVCodecParameters& parameters = *part.parameters;
+    // Opening the codec reads its header, which knows more than some containers do.
+    const CodecPtr codec = make_codec(avcodec_find_decoder(parameters.codec_id), parameters);
+    (void)avcodec_open2(codec.get(), nullptr, nullptr);
+
+    FramePtr shape = make_frame();
+    shape->format = AV_PIX_FMT_YUV420P;
+    shape->width = std::max(codec->width, 1);
+    shape->height = std::max(codec->height, 1);
+    shape->sample_aspect_ratio = codec->sample_aspect_ratio;
+    if (const AVPacketSideData* matrix = av_packet_side_data_get(
+            parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX)) {
+        const AVFrameSideData* copy = allocated(
+            av_frame_new_side_data(shape.get(), AV_FRAME_DATA_DISPLAYMATRIX, matrix->size));
+        std::copy_n(matrix->data, matrix->size, copy->data);
+    }
+    apply_container_shape(*shape, parameters);
+    return {std::move(shape)};
+}
+
 Decoder::Decoder(const Part& part)
     : input_(part.input),
       parameters_(*part.parameters),
@@ -174,10 +195,7 @@ void Decoder::note_damage(std::int32_t packet) {
     // With several pictures in flight, the codec can't say whose fault it is.
     must_redo_ = threads_ > 1;
 
-    const PacketInfo& info = index_.packets[packet];
-    // Pictures that show before the run's first GOP lack their references for no fault.
-    if (info.frame != PacketInfo::no_frame ? info.frame < first_frame_ : info.disposable) return;
-    const FrameRange range = index_.frames_built_on(packet);
+    const FrameRange range = index_.frames_lost_with(packet, first_frame_);
     const auto holds_range = [&](FrameRange known) {
         return known.first <= range.first && known.end >= range.end;
     };

@@ -16,6 +16,9 @@
 
 namespace keyreel::media {
 
+/// A frame without pixels, whose size, pixel aspect and rotation are as the part's headers state.
+[[nodiscard]] Frame stated_shape(const Part& part);
+
 /// Decodes the frames that are asked of it, and only what else those are predicted from.
 /// Use it on one thread at a time.
 class Decoder {

@@ -7,13 +7,14 @@
 #include <cstring>
 #include <utility>
 
+#include "core/turn.hpp"
 #include "media/ffmpeg.hpp"
 #include "media/frame.hpp"
 
 namespace keyreel::media {
 
-/// How a coded picture is turned to be shown: swap the axes first, then flip.
-struct Orientation {
+/// Turns sizes and pixels.
+struct Orientation : Turn {
     /// Where the shown picture's pixels lie in a coded plane: (x, y) at corner + x × right +
     /// y × down.
     struct Walk {
@@ -21,12 +22,6 @@ struct Orientation {
         std::ptrdiff_t right;
         std::ptrdiff_t down;
     };
-
-    bool swap_axes = false;
-    bool flip_x = false;
-    bool flip_y = false;
-
-    [[nodiscard]] bool is_upright() const { return !swap_axes && !flip_x && !flip_y; }
 
     [[nodiscard]] Size turn(Size size) const {
         return swap_axes ? Size{size.height, size.width} : size;
@@ -49,8 +44,8 @@ struct Orientation {
     if (data == nullptr || data->size < sizeof m) return {};
     std::memcpy(m.data(), data->data, sizeof m);
     // It takes (x, y) to (m0 x + m3 y, m1 x + m4 y).
-    if (std::llabs(m[1]) > std::llabs(m[0])) return {true, m[3] < 0, m[1] < 0};
-    return {false, m[0] < 0, m[4] < 0};
+    if (std::llabs(m[1]) > std::llabs(m[0])) return {{true, m[3] < 0, m[1] < 0}};
+    return {{false, m[0] < 0, m[4] < 0}};
 }
 
 }  // namespace keyreel::media

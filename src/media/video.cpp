@@ -118,6 +118,15 @@ struct Video::State {
         return parts.size() == 1 ? parts.front()->index : joined;
     }
 
+    void note_lost(FrameRange frames) {
+        if (frames.end > selection.first) lost.push_back(index().time(frames));
+    }
+
+    void set_size(Size size) {
+        source.width = size.width;
+        source.height = size.height;
+    }
+
     [[nodiscard]] std::int64_t packets_in(const Run& run) const {
         return 1 + index().frame_packet[run.back()] - index().gop_of(run.front()).packet;
     }
@@ -167,11 +176,28 @@ Video::~Video() = default;
 const VideoIndex& Video::index() const { return state_->index(); }
 const Source& Video::source() const { return state_->source; }
 
+bool Video::is_coded_in(std::string_view codec) const {
+    return std::ranges::all_of(state_->parts,
+                               [&](const auto& part) { return part->source.codec == codec; });
+}
+
 const Part& Video::part_of(std::int64_t frame) const {
     return **(std::ranges::upper_bound(state_->parts, frame, {}, &Part::first_frame) - 1);
 }
 
 FrameRange Video::selection() const { return state_->selection; }
+
+std::vector<FrameRange> Video::selection_by_part() const {
+    std::vector<FrameRange> shares;
+    for (const auto& part : state_->parts) {
+        const FrameRange share{
+            std::max(selection().first, part->first_frame),
+            std::min(selection().end, part->first_frame + part->index.frame_count())};
+        if (!share.empty()) shares.push_back(share);
+    }
+    return shares;
+}
+
 int Video::threads() const { return state_->threads; }
 
 int Video::begin_pass(const Pass& pass) {
@@ -215,13 +241,11 @@ void Video::decode(int worker, const Pass& pass, std::size_t task,
     const std::scoped_lock lock(state.mutex);
     state.decoded += decoder->decoded();
     for (const auto [first_lost, end] : decoder->damage()) {
-        const FrameRange range{first_lost + part.first_frame, end + part.first_frame};
-        if (range.end > state.selection.first) state.lost.push_back(index().time(range));
+        state.note_lost({first_lost + part.first_frame, end + part.first_frame});
     }
     if (first && first->first < state.earliest_frame.value_or(index().frame_count())) {
         state.earliest_frame = first->first;
-        state.source.width = first->second.width;
-        state.source.height = first->second.height;
+        state.set_size(first->second);
     }
 }
 
@@ -236,6 +260,13 @@ void Video::scan_thumbnails(std::string_view stage, std::span<const std::int32_t
             }
         },
         [&](const Item& item) { consume(item.first, item.second); });
+}
+
+void Video::note_read_as_coded(std::span<const FrameRange> damage) {
+    State& state = *state_;
+    for (const FrameRange frames : damage) state.note_lost(frames);
+    if (state.earliest_frame) return;
+    state.set_size(display_size(stated_shape(part_of(state.selection.first))));
 }
 
 void Video::tolerate_damage() { state_->tolerates_damage = true; }
@@ -254,7 +285,7 @@ double Video::share_done() const {
 
 Summary Video::summary() const {
     const State& state = *state_;
-    if (!state.earliest_frame) {
+    if (state.source.width == 0) {
         part_of(0).input.fail(
             fmt::format("no frame of its {} video can be decoded", state.source.codec));
     }

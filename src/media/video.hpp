@@ -55,8 +55,11 @@ public:
 
     [[nodiscard]] const VideoIndex& index() const;
 
-    /// Its size is zero until a frame has been decoded.
+    /// Its size is zero until a frame has been decoded, or `note_read_as_coded` was called.
     [[nodiscard]] const Source& source() const;
+
+    /// Whether all its files have this codec, as `Source::codec` names it.
+    [[nodiscard]] bool is_coded_in(std::string_view codec) const;
 
     /// The file that holds `frame`. For src/media only.
     [[nodiscard]] const Part& part_of(std::int64_t frame) const;
@@ -66,6 +69,9 @@ public:
 
     /// What it was opened with.
     [[nodiscard]] const RunOptions& run() const { return run_; }
+
+    /// Its share in each file that has one, in order.
+    [[nodiscard]] std::vector<FrameRange> selection_by_part() const;
 
     /// How many threads to keep busy.
     [[nodiscard]] int threads() const;
@@ -93,6 +99,9 @@ public:
     /// A pass in draft quality that hands over, in order, the undamaged ones of ascending `frames`.
     void scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
                          const std::function<void(std::int64_t, const Thumbnail&)>& consume);
+
+    /// Records a pass that read the selection from a CodedStream, and met `damage` there.
+    void note_read_as_coded(std::span<const FrameRange> damage);
 
     /// From now on no frame is marked as damaged: for a video that has no others.
     void tolerate_damage();

@@ -1,5 +1,8 @@
 target_sources(keyreel PRIVATE
   analysis.cpp
+  coding.cpp
+  coding_anew.cpp
+  coding_as_coded.cpp
   cue_reader.cpp
   decode_plan.cpp
   features.cpp

@@ -4,13 +4,17 @@
 #include <algorithm>
 #include <functional>
 #include <ranges>
-#include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "core/matrix.hpp"
 #include "core/threads.hpp"
+#include "features/coding.hpp"
+#include "features/coding_score.hpp"
 #include "features/importance.hpp"
 #include "learn/model.hpp"
+#include "methods/coding.hpp"
 #include "methods/cue_reader.hpp"
 #include "select/score_track.hpp"
 
@@ -18,11 +22,9 @@ namespace keyreel {
 namespace methods {
 namespace {
 
-[[noreturn]] void lack_coding() { throw OptionError("this build lacks the coding method"); }
-
-std::span<const std::string_view> columns_of(FeatureSet set) {
-    if (set == FeatureSet::coding) lack_coding();
-    return features::cue_names;
+std::vector<std::string> columns_of(FeatureSet set) {
+    if (set == FeatureSet::coding) return features::coding_feature_names();
+    return {features::cue_names.begin(), features::cue_names.end()};
 }
 
 void check_columns(const Model& model, const std::ranges::range auto& names) {
@@ -72,7 +74,7 @@ FeatureSet features_of(Method method) {
 void check_model(const Model& model, Method method) { (void)checked_features(model, method); }
 
 Features measure(media::Video& video, const FeatureOptions& options) {
-    if (options.set == FeatureSet::coding) lack_coding();
+    if (options.set == FeatureSet::coding) return measure_coding(video, options.reencode);
     return measure_cues(video);
 }
 
@@ -86,7 +88,7 @@ Features measure_for(media::Video& video, Method method, const std::optional<Mod
             "use a model that learned from re-encoded video",
             video.source().path, video.source().codec));
     };
-    require_as_it_is(video.source().codec == "hevc");  // Before the long work, where that tells.
+    require_as_it_is(video.is_coded_in("hevc"));  // Before the long work, where that tells.
     Features features = measure(video, options);
     require_as_it_is(!features.options.reencode);
     return features;
@@ -100,10 +102,7 @@ void show_for_cues(media::Video& video, const Onlooker::See& see) {
 
 Scores score(const FeatureTable& table, Method method, const std::optional<Model>& model,
              int threads) {
-    if (!model) {
-        if (method == Method::coding) lack_coding();
-        return score_cues(table);
-    }
+    if (!model) return method == Method::coding ? features::score_coding(table) : score_cues(table);
     check_model(*model, method);
     check_columns(*model, table.columns() | std::views::transform(&FeatureTable::Column::name));
     return learn::predict(model->content(), to_matrix(table), thread_count(threads));
