@@ -15,7 +15,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
-add_dependencies(test_learn keyreel_xgboost)
+add_dependencies(test_learn keyreel_neural keyreel_xgboost)
+add_test(NAME neural_self_check COMMAND neural_self_check)
 
 add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
 target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -217,7 +217,9 @@ learn::Model load(const fs::path& path) {
     if (file.size() > header->file_size || stored != checksum_of(file)) {
         throw fault("damaged: its checksum does not match");
     }
-    if (format == 0) throw fault("not a valid model: its format has no number");
+    if (format == 0 || version != std::to_string(format)) {
+        throw fault("not a valid model: its format is not a number from 1 up");
+    }
     try {
         return Decoder(*header, file).model();
     } catch (const InputError& error) {
@@ -242,8 +244,14 @@ void Model::save(const fs::path& file, bool overwrite) const {
         throw OutputError(file.string() + ": exists already; --overwrite replaces it");
     }
     if (file.has_parent_path()) create_folder(file.parent_path());
-    replace_file(file, serialize(*content_),
-                 file.parent_path() / fmt::format(".keyreel-{}.part", gettid()));
+    const fs::path scratch = file.parent_path() / fmt::format(".keyreel-{}.part", gettid());
+    try {
+        replace_file(file, serialize(*content_), scratch);
+    } catch (const OutputError& error) {
+        unlink(scratch.c_str());
+        const std::string message = error.what();  // It may name the scratch file.
+        throw OutputError(file.string() + message.substr(message.rfind(": ")));
+    }
 }
 
 Method Model::method() const { return content_->recipe.method; }

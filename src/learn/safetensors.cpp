@@ -1,7 +1,6 @@
 #include "learn/safetensors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -29,22 +28,10 @@ void require(bool holds, const std::string& fault) {
 
 /// In bytes.
 std::size_t width_of(std::string_view type) {
-    constexpr auto widths = std::to_array<std::pair<std::string_view, std::size_t>>({{"BOOL", 1},
-                                                                                     {"U8", 1},
-                                                                                     {"I8", 1},
-                                                                                     {"U16", 2},
-                                                                                     {"I16", 2},
-                                                                                     {"F16", 2},
-                                                                                     {"BF16", 2},
-                                                                                     {"U32", 4},
-                                                                                     {"I32", 4},
-                                                                                     {"F32", 4},
-                                                                                     {"U64", 8},
-                                                                                     {"I64", 8},
-                                                                                     {"F64", 8}});
-    for (const auto& [name, width] : widths) {
-        if (name == type) return width;
-    }
+    if (type == "BOOL" || type == "U8" || type == "I8") return 1;
+    if (type == "U16" || type == "I16" || type == "F16" || type == "BF16") return 2;
+    if (type == "U32" || type == "I32" || type == "F32") return 4;
+    if (type == "U64" || type == "I64" || type == "F64") return 8;
     throw InputError("an array has an unknown type");
 }
 
@@ -100,11 +87,11 @@ std::optional<Header> read_header(const std::filesystem::path& file) {
     const std::string start = read_file(file, sizeof size + header_start.size());
     if (start.size() < sizeof size || start.substr(sizeof size) != header_start) return {};
     std::memcpy(&size, start.data(), sizeof size);
+    if (size > greatest_header) return {};
 
-    const std::string bytes = read_file(file, sizeof size + std::min(size, greatest_header));
+    const std::string bytes = read_file(file, sizeof size + size);
     const std::string damaged = file.string() + ": damaged: ";
-    require(bytes.size() >= sizeof size && bytes.size() - sizeof size == size,
-            damaged + "its header is cut short");
+    require(bytes.size() == sizeof size + size, damaged + "its header is cut short");
     try {
         return parse_header(std::string_view(bytes).substr(sizeof size));
     } catch (const InputError& error) {
