@@ -169,6 +169,7 @@ std::shared_ptr<const Sps> ParameterSets::sps_of(const Pps& pps) const {
     std::shared_ptr<const Sps> sps = sps_[pps.sps_id];
     require(sps != nullptr, "no such sequence parameter set");
     if (!sps->unsupported.empty()) throw Unsupported(sps->unsupported);
+    if (pps.tiles && pps.wavefronts) throw Unsupported("HEVC with both tiles and wavefronts");
     require(pps.qp_delta_depth <= sps->log2_ctu - sps->log2_min_part,
             "the quantisation groups are too small");
     return sps;

@@ -58,7 +58,7 @@ private:
             Ctu ctu = read_ctu(place);
             last = cabac.terminates();
             const std::int64_t position = last ? 8 * cabac.end() : cabac.position();
-            require(last ? position == size : position < size, "a segment has the wrong size");
+            require(last ? position == size : position <= size, "a segment has the wrong size");
             ctu.other_bits = position - counted - ctu.mvd_bits;
             counted = position;
             picture_.ctus[place.address] = ctu;
