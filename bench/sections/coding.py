@@ -14,7 +14,7 @@ CLIP = "-t 20 -vf setpts=N/30/TB,fps=30,scale"
 X265 = "-c:v libx265 -preset superfast -x265-params log-level=error"
 # What src/media/hevc_encoder.cpp sets, but as one stream on all cores.
 X265_ALONE = (
-    "ctu=64:min-cu-size=8:subme=2:qp=32:ipratio=1:psy-rd=0:ref=1:bframes=0:keyint=-1:scenecut=0:"
+    "ctu=64:min-cu-size=8:subme=2:qp=34:ipratio=1:psy-rd=0:ref=1:bframes=0:keyint=-1:scenecut=0:"
     "rc-lookahead=0:log-level=error"
 )
 
@@ -53,7 +53,7 @@ def tables(bench: Bench) -> Iterator[Table]:
     )
     anew = Table(
         "Coding features: other input",
-        "The same on 20 s of 360p H.264. Here ffmpeg decodes it, scales it to 320×192 and codes it "
+        "The same on 20 s of 360p H.264. Here ffmpeg decodes it, scales it to 256x128 and codes it "
         "with x265 at keyreel's settings, as one stream with x265's own choice of threads, and "
         "measures nothing. The last row has the lowest rate.",
         [*ours, *theirs, Column("Time over ffmpeg's", "{:.2f}x", geometric_mean)],
@@ -69,7 +69,7 @@ def tables(bench: Bench) -> Iterator[Table]:
             as_it_is.rows[video.name] = [*row(video, run, peer), peer.seconds / run.seconds]
     yield as_it_is
 
-    scaling = ("-vf", "scale=320:192:flags=area:out_range=full")
+    scaling = ("-vf", "scale=256:128:flags=area:out_range=full")
     coding = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", X265_ALONE)
     for video in clips(bench, "short360p", f"{CLIP}=640:360 {inputs.X264}"):
         run, peer = compare(bench, video, *scaling, *coding)

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <string_view>
@@ -12,82 +13,116 @@
 namespace keyreel::features {
 namespace {
 
-using Rows = std::vector<std::size_t>;
+using Row = std::ptrdiff_t;
 
-/// Either way, this spans the longest usual run of B pictures.
-constexpr double reach_seconds = 0.4;
-
-struct Window {
-    std::size_t first;
-    std::size_t end;
+struct Rows {
+    Row first = 0;
+    Row end = 0;
 };
 
-/// The rows of `bounds` that lie within reach of `row`, and at least its neighbours.
-Window window_around(std::span<const double> times, std::size_t row, Window bounds) {
-    Window window{row - (row > bounds.first ? 1 : 0), std::min(row + 2, bounds.end)};
-    while (window.first > bounds.first && times[row] - times[window.first - 1] <= reach_seconds) {
-        --window.first;
+/// A table's pictures, and where shots start among them.
+class Pictures {
+public:
+    explicit Pictures(const FeatureTable& table)
+        : table_(table),
+          times_(table.times()),
+          intra_(table["intra_share_mean"]),
+          cuts_(table.rows()) {
+        find_predicted_cuts();
+        find_intra_cuts();
+        cuts_.front() = true;
     }
-    while (window.end < bounds.end && times[window.end] - times[row] <= reach_seconds) ++window.end;
-    return window;
-}
 
-/// Predicted pictures with far more intra parts than any predicted one nearby.
-std::vector<bool> find_intra_spikes(const FeatureTable& table) {
-    constexpr float least_lead = 0.3F;
-    const auto intra = table["intra_share_mean"];
-    std::vector<bool> spikes(table.rows());
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        if (intra[row] < least_lead || intra[row] == 1) continue;
-        const auto [first, end] = window_around(table.times(), row, {0, table.rows()});
-        float rival = 0;
-        for (std::size_t other = first; other < end; ++other) {
-            if (other != row && intra[other] < 1) rival = std::max(rival, intra[other]);
+    [[nodiscard]] Row count() const { return std::ssize(times_); }
+    [[nodiscard]] bool is_cut(Row row) const { return cuts_[row]; }
+
+    /// Whether what it costs to code the picture tells how much has changed within a shot.
+    [[nodiscard]] bool is_predicted(Row row) const { return !cuts_[row] && intra_[row] < 1; }
+
+    [[nodiscard]] Rows shot_from(Row cut) const {
+        return {cut, std::find(cuts_.begin() + cut + 1, cuts_.end(), true) - cuts_.begin()};
+    }
+
+    /// The rows of `bounds` near `row`. Either way, they span the usual runs of B pictures.
+    [[nodiscard]] Rows around(Row row, Rows bounds) const {
+        constexpr double reach_seconds = 0.5;
+        constexpr Row least_reach = 5;
+        constexpr Row most_reach = 120;
+        const auto is_near = [&](Row other) {
+            const Row apart = std::abs(other - row);
+            return apart <= least_reach ||
+                   (apart <= most_reach && std::abs(times_[other] - times_[row]) <= reach_seconds);
+        };
+        Rows near{row, row + 1};
+        while (near.first > bounds.first && is_near(near.first - 1)) --near.first;
+        while (near.end < bounds.end && is_near(near.end)) ++near.end;
+        return near;
+    }
+
+private:
+    /// At a cut, most of what every picture shortly before could predict has to be coded intra.
+    void find_predicted_cuts() {
+        constexpr float least_loss = 0.6F;
+        for (Row row = 1; row < count(); ++row) {
+            if (intra_[row] < least_loss || intra_[row] == 1) continue;
+            float before = 0;
+            for (Row other = around(row, {0, row}).first; other < row; ++other) {
+                if (is_predicted(other)) before = std::max(before, intra_[other]);
+            }
+            cuts_[row] = intra_[row] - before >= least_loss * (1 - before);
         }
-        spikes[row] = intra[row] - rival >= least_lead;
     }
-    return spikes;
-}
 
-/// How unlike the detail of two I pictures is: the mean size of some log ratios.
-float detail_change(const FeatureTable& table, std::size_t a, std::size_t b) {
-    constexpr auto columns = std::to_array<std::string_view>(
-        {"row_sad_mean", "column_sad_mean", "row_sad_std", "column_sad_std"});
-    float sum = 0;
-    for (const std::string_view column : columns) {
-        const auto values = table[column];
-        sum += std::abs(std::log((1 + values[a]) / (1 + values[b])));
-    }
-    return sum / columns.size();
-}
+    /// A picture that is all intra may be a cut, or only the start of a GOP.
+    void find_intra_cuts() {
+        std::vector<Row> rows;
+        std::vector<Row> gaps;  // To each from the one before.
+        for (Row row = 0; row < count(); ++row) {
+            if (intra_[row] < 1) continue;
+            gaps.push_back(rows.empty() ? 0 : row - rows.back());
+            rows.push_back(row);
+        }
+        gaps.push_back(0);
+        // An encoder that starts GOPs at cuts keeps to its schedule only in long shots.
+        const Row longest = std::ranges::max(gaps);
+        const bool is_limit = std::ranges::count(gaps, longest) > 1;
 
-/// For each row, whether a shot starts there.
-std::vector<bool> find_cuts(const FeatureTable& table) {
-    constexpr float change_off_schedule = 0.05F;
-    constexpr float change_on_schedule = 0.35F;
-    std::vector<bool> cuts = find_intra_spikes(table);
-    Rows intras;
-    for (std::size_t row = 0; const float share : table["intra_share_mean"]) {
-        if (share == 1) intras.push_back(row);
-        ++row;
+        for (std::size_t i = 1; i < rows.size(); ++i) {
+            const auto is_alike = [&](Row gap) { return 20 * std::abs(gap - gaps[i]) <= gaps[i]; };
+            const bool on_schedule =
+                is_alike(gaps[i - 1]) || is_alike(gaps[i + 1]) || (is_limit && gaps[i] == longest);
+            cuts_[rows[i]] = is_intra_cut(rows[i - 1], rows[i], on_schedule);
+        }
     }
-    const auto gap = [&](std::size_t i) {
-        return i == 0 || i >= intras.size() ? 0.0 : static_cast<double>(intras[i] - intras[i - 1]);
-    };
-    for (std::size_t i = 1; i < intras.size(); ++i) {
-        const auto is_alike = [&](double other) { return std::abs(other - gap(i)) <= gap(i) / 20; };
-        const bool on_schedule = is_alike(gap(i - 1)) || is_alike(gap(i + 1));
-        const auto end = cuts.begin() + static_cast<std::ptrdiff_t>(intras[i]);
-        const bool follows_cut =
-            std::find(cuts.begin() + static_cast<std::ptrdiff_t>(intras[i - 1]) + 1, end, true) !=
-            end;
-        const float change = detail_change(table, intras[i - 1], intras[i]);
-        cuts[intras[i]] = on_schedule ? !follows_cut && change > change_on_schedule
-                                      : follows_cut || change > change_off_schedule;
+
+    [[nodiscard]] bool is_intra_cut(Row previous, Row row, bool on_schedule) const {
+        // Within a shot, detail changes by up to about this much.
+        constexpr double at_once = 0.05;
+        constexpr double in_a_second = 0.4;
+        // After a cut between the two there is nothing to compare with.
+        const auto end = cuts_.begin() + row;
+        if (std::find(cuts_.begin() + previous + 1, end, true) != end) return !on_schedule;
+        const double seconds = on_schedule ? std::min(times_[row] - times_[previous], 1.0) : 0;
+        return detail_change(previous, row) > at_once + (in_a_second * seconds);
     }
-    cuts.front() = true;
-    return cuts;
-}
+
+    /// Between two pictures that are all intra: the mean size of some log ratios.
+    [[nodiscard]] double detail_change(Row a, Row b) const {
+        constexpr auto columns = std::to_array<std::string_view>(
+            {"row_sad_mean", "column_sad_mean", "row_sad_std", "column_sad_std"});
+        double sum = 0;
+        for (const std::string_view column : columns) {
+            const auto values = table_[column];
+            sum += std::abs(std::log((1.0 + values[a]) / (1.0 + values[b])));
+        }
+        return sum / columns.size();
+    }
+
+    const FeatureTable& table_;
+    std::span<const double> times_;
+    std::span<const float> intra_;
+    std::vector<bool> cuts_;
+};
 
 /// The paper's activity index: the sum of the features. Distortion is left out, as a still has it.
 std::vector<float> activity_index(const FeatureTable& table) {
@@ -99,47 +134,51 @@ std::vector<float> activity_index(const FeatureTable& table) {
     return index;
 }
 
-/// The mean index of the predicted pictures near each row, in its shot.
-std::vector<float> smooth_activity(const FeatureTable& table, const std::vector<bool>& cuts) {
-    const std::vector<float> index = activity_index(table);
-    const auto intra = table["intra_share_mean"];
-    std::vector<float> activity(table.rows());
-    Window shot{0, 0};
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        if (cuts[row]) {
-            shot = {row, row + 1};
-            while (shot.end < table.rows() && !cuts[shot.end]) ++shot.end;
-        }
-        const auto [first, end] = window_around(table.times(), row, shot);
+/// For each row, the mean over the predicted pictures near it in its shot.
+std::vector<float> smoothed(const std::vector<float>& values, const Pictures& pictures) {
+    std::vector<float> means(values.size());
+    Rows shot;
+    for (Row row = 0; row < pictures.count(); ++row) {
+        if (pictures.is_cut(row)) shot = pictures.shot_from(row);
+        const auto [first, end] = pictures.around(row, shot);
         double sum = 0;
         int count = 0;
-        for (std::size_t other = first; other < end; ++other) {
-            if (cuts[other] || intra[other] == 1) continue;
-            sum += index[other];
+        for (Row other = first; other < end; ++other) {
+            if (!pictures.is_predicted(other)) continue;
+            sum += values[other];
             ++count;
         }
-        activity[row] = static_cast<float>(sum / std::max(count, 1));
+        means[row] = static_cast<float>(sum / std::max(count, 1));
     }
-    return activity;
+    return means;
 }
 
 }  // namespace
 
 Scores score_coding(const FeatureTable& table) {
+    constexpr double bar_over_mean = 1.2;
+    constexpr double least_bar = 200;  // Above what noise in a still gives.
+    constexpr float starts_run = 0.5F;
+    constexpr float continues_run = 0.45F;
     if (table.rows() == 0) return {};
-    constexpr double least_bar = 100;
-    const std::vector<bool> cuts = find_cuts(table);
-    const std::vector<float> activity = smooth_activity(table, cuts);
+
+    const Pictures pictures(table);
+    // One pass leaves a ripple wherever its window is no multiple of the B pictures' pattern.
+    const std::vector<float> activity =
+        smoothed(smoothed(activity_index(table), pictures), pictures);
     const double mean =
         std::accumulate(activity.begin(), activity.end(), 0.0) / static_cast<double>(table.rows());
-    const double bar = std::max(least_bar, 1.2 * mean);
+    const double bar = std::max(least_bar, bar_over_mean * mean);
 
     Scores scores;
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-        const bool ends_shot = row + 1 < table.rows() && cuts[row + 1];
-        const double value = cuts[row] ? 1 : activity[row] / (activity[row] + bar);
-        scores.values.push_back(static_cast<float>(value));
-        scores.chosen.push_back(cuts[row] || (value >= 0.5 && !ends_shot));
+    bool in_run = false;
+    for (Row row = 0; row < pictures.count(); ++row) {
+        const bool is_cut = pictures.is_cut(row);
+        const bool ends_shot = row + 1 < pictures.count() && pictures.is_cut(row + 1);
+        const auto value = static_cast<float>(is_cut ? 1 : activity[row] / (activity[row] + bar));
+        in_run = is_cut || (!ends_shot && value >= (in_run ? continues_run : starts_run));
+        scores.values.push_back(value);
+        scores.chosen.push_back(in_run);
     }
     return scores;
 }

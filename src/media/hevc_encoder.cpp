@@ -24,7 +24,7 @@ constexpr auto fixed_settings = std::to_array<std::pair<const char*, const char*
     {"min-cu-size", "8"},
     {"subme", "2"},
     // Every picture alike, whatever it shows.
-    {"qp", "32"},
+    {"qp", "34"},
     {"ipratio", "1"},
     {"psy-rd", "0"},
     {"ref", "1"},
@@ -46,10 +46,10 @@ void require(bool success, const char* step) {
 }
 
 Size miniature_size(Size shape) {
-    // The ratio 9:7 lies midway between 1:1 and 5:3.
-    if (7 * shape.width > 9 * shape.height) return {5 * ctu_side, 3 * ctu_side};
-    if (7 * shape.height > 9 * shape.width) return {3 * ctu_side, 5 * ctu_side};
-    return {4 * ctu_side, 4 * ctu_side};
+    // The ratio 7:5 lies midway between 1:1 and 2:1.
+    if (5 * shape.width > 7 * shape.height) return {4 * ctu_side, 2 * ctu_side};
+    if (5 * shape.height > 7 * shape.width) return {2 * ctu_side, 4 * ctu_side};
+    return {3 * ctu_side, 3 * ctu_side};
 }
 
 float ctu_error(const AVFrame& source, const x265_picture& decoded, int left, int top) {

@@ -13,7 +13,7 @@ struct x265_param;
 
 namespace keyreel::media {
 
-/// A frame brought to 320×192, 256×256 or 192×320, whichever is nearest its shape, in 8 bits and
+/// A frame brought to 256×128, 192×192 or 128×256, whichever is nearest its shape, in 8 bits and
 /// full range. Those are whole coding tree units, and about as many.
 struct Miniature {
     Frame frame;  ///< Still to be turned.

@@ -104,17 +104,17 @@ def test_motion_is_as_displayed(keyreel, tmp_path, film, turn, bins):
 
 
 def test_distortion_is_that_of_x265s_own_output(keyreel, tmp_path):
-    """At 320x192 and in full range, the pictures reach x265 as they are."""
-    frames = [scenery(seed, 320, 192) for seed in (1, 1, 2)]
+    """At 256x128 and in full range, the pictures reach x265 as they are."""
+    frames = [scenery(seed, 256, 128) for seed in (1, 1, 2)]
     raw = ("-c:v", "ffv1", "-vf", "scale=out_range=full", "-color_range", "pc")
     source = encode(tmp_path / "source.mkv", frames, *raw)
-    settings = "ctu=64:min-cu-size=8:subme=2:qp=32:ipratio=1:psy-rd=0:ref=1:bframes=0:scenecut=0"
+    settings = "ctu=64:min-cu-size=8:subme=2:qp=34:ipratio=1:psy-rd=0:ref=1:bframes=0:scenecut=0"
     coding = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", f"{settings}:wpp=0")
     ffmpeg("-i", source, *coding, tmp_path / "coded.hevc")
 
     def luma(video):
         plane = ffmpeg("-i", video, "-vf", "extractplanes=y", "-f", "rawvideo", "-")
-        return np.frombuffer(plane, np.uint8).reshape(3, 3, 64, 5, 64).astype(float)
+        return np.frombuffer(plane, np.uint8).reshape(3, 2, 64, 4, 64).astype(float)
 
     errors = ((luma(source) - luma(tmp_path / "coded.hevc")) ** 2).mean(axis=(2, 4))
     table = features(keyreel, source)
