@@ -22,3 +22,6 @@ add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
 target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(learner_driver PRIVATE keyreel fmt::fmt)
 add_dependencies(learner_driver keyreel_xgboost)
+
+add_dependencies(test_datasets keyreel_arrays keyreel_yaml)
+add_dependencies(test_output keyreel_arrays)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "arrays/arrays.hpp"
 
@@ -9,6 +10,8 @@
 namespace keyreel::arrays {
 
 inline constexpr std::size_t most_members = 100'000;
+inline constexpr std::size_t mat_header_bytes = 128;
+inline constexpr std::size_t most_mat5_bytes = std::size_t{512} << 20;
 
 /// How many more values a file may give. A few bytes can claim an array of any size.
 class Allowance {
@@ -26,7 +29,10 @@ private:
 [[nodiscard]] std::string text_of_codes(const Node& node);
 
 [[nodiscard]] NodePtr open_hdf5(const std::filesystem::path& file, Allowance allowance);
-[[nodiscard]] NodePtr open_mat5(const std::filesystem::path& file, Allowance allowance);
+[[nodiscard]] NodePtr open_mat5(const std::filesystem::path& file, std::string_view bytes, Allowance allowance);
+
+/// Fails for `file` unless its `bytes` hold all that they claim, with right checksums.
+void screen_mat5(std::string_view bytes, const Node& file, Allowance allowance);
 
 [[nodiscard]] std::string hdf5_image(const Matrix& features, std::span<const double> times,
                                      std::span<const char* const> names);

@@ -17,11 +17,15 @@ NodePtr open(const std::filesystem::path& file) {
     if (!stream) throw InputError(file.string() + ": " + std::generic_category().message(errno));
 
     // MATLAB's header ends with its version and byte order. From version 7.3 on the file is HDF5.
-    std::string header(128, '\0');
+    std::string header(mat_header_bytes, '\0');
     stream.read(header.data(), std::ssize(header));
     using namespace std::string_view_literals;
     const bool is_mat5 = header.ends_with("\0\1IM"sv) || header.ends_with("\1\0MI"sv);
-    return (is_mat5 ? open_mat5 : open_hdf5)(file, Allowance(size));
+    if (!is_mat5) return open_hdf5(file, Allowance(size));
+    if (size > most_mat5_bytes) throw InputError(file.string() + ": over the limit of 512 MB");
+    std::string bytes(size, '\0');
+    stream.seekg(0).read(bytes.data(), std::ssize(bytes));
+    return open_mat5(file, bytes, Allowance(size));
 }
 
 }  // namespace

@@ -131,18 +131,17 @@ private:
 
 class MatFile final : public Node {
 public:
-    MatFile(const std::filesystem::path& file, Allowance allowance)
-        : Node(file),
-          file_(Mat_Open(file.c_str(), MAT_ACC_RDONLY), Mat_Close),
-          allowance_(allowance) {
+    MatFile(const std::filesystem::path& file, std::string_view bytes, Allowance allowance) : Node(file) {
+        screen_mat5(bytes, *this, allowance);
+        file_.reset(Mat_Open(file.c_str(), MAT_ACC_RDONLY));
         if (!file_) fail("is truncated or damaged");
     }
 
     [[nodiscard]] NodePtr find(const std::string& name) const override {
-        const Variable outline = read(Mat_VarReadInfo, name);
-        if (!outline) return nullptr;
-        check_size(*outline);
-        const Variable variable = read(Mat_VarRead, name);
+        met_damage = false;
+        const Variable variable(Mat_VarRead(file_.get(), name.c_str()), Mat_VarFree);
+        if (met_damage) fail("is truncated or damaged");
+        if (!variable) return nullptr;
         return std::make_unique<MatValues>(place() + ": " + name, variable,
                                            std::vector{variable.get()});
     }
@@ -152,29 +151,14 @@ public:
     [[nodiscard]] std::string text() const override { fail("is not text"); }
 
 private:
-    [[nodiscard]] Variable read(decltype(&Mat_VarRead) reader, const std::string& name) const {
-        met_damage = false;
-        Variable variable(reader(file_.get(), name.c_str()), Mat_VarFree);
-        if (met_damage) fail("is truncated or damaged");
-        return variable;
-    }
-
-    void check_size(const matvar_t& outline) const {
-        allowance_.take(shape_of(outline), *this);
-        for (const matvar_t* part : parts_of(outline)) {
-            if (part != nullptr) check_size(*part);
-        }
-    }
-
-    std::unique_ptr<mat_t, decltype(&Mat_Close)> file_;
-    mutable Allowance allowance_;
+    std::unique_ptr<mat_t, decltype(&Mat_Close)> file_{nullptr, Mat_Close};
 };
 
 }  // namespace
 
-NodePtr open_mat5(const std::filesystem::path& file, Allowance allowance) {
+NodePtr open_mat5(const std::filesystem::path& file, std::string_view bytes, Allowance allowance) {
     [[maybe_unused]] static const int logging = Mat_LogInitFunc("keyreel", note_damage);
-    return std::make_unique<MatFile>(file, allowance);
+    return std::make_unique<MatFile>(file, bytes, allowance);
 }
 
 }  // namespace keyreel::arrays

@@ -59,7 +59,7 @@ public:
             throw InputError(file.string() +
                              ": an export, not labels; the report page saves those");
         }
-        const Sheet sheet(file, columns);
+        const Sheet sheet(file, read_sheet_text(file), columns);
         NumberReader& numbers = readers_.emplace_back(file, sheet.separator());
         std::map<std::string, std::vector<Clip>*> resolved;
         std::size_t line_with_user = 0;
@@ -67,6 +67,9 @@ public:
         sheet.for_each_row([&](const Row& row) {
             progress.update(0);
             const Clip clip{&file, &numbers, row};
+            if (row.cells[video_cell].empty()) clip.fail("the video is missing");
+            if (row.cells[start_cell].empty()) clip.fail("the start is missing");
+            if (row.cells[end_cell].empty()) clip.fail("the end is missing");
             numbers.study(row.cells[start_cell]);
             numbers.study(row.cells[end_cell]);
             (row.cells[user_cell].empty() ? line_without : line_with_user) = row.line;
@@ -97,7 +100,6 @@ public:
 private:
     std::vector<Clip>& group_for(const Clip& clip) {
         const std::string& name = clip.row.cells[video_cell];
-        if (name.empty()) clip.fail("the video is missing");
         std::vector<fs::path> found = videos_.find(unguarded(name), clip.file->parent_path());
         if (found.empty()) found = videos_.find(name, clip.file->parent_path());
         if (found.size() > 1) {

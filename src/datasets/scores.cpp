@@ -137,7 +137,7 @@ Tables read_timed(const fs::path& file, const Dataset& dataset) {
     enum Cell : std::uint8_t { video_cell, time_cell, score_cell };
     static constexpr std::array<ColumnName, 3> columns{
         {{" video videoname videoid key "}, {" time times seconds "}, {" score importance "}}};
-    const Sheet sheet(file, columns);
+    const Sheet sheet(file, read_sheet_text(file), columns);
     NumberReader numbers(file, sheet.separator());
     sheet.for_each_row([&](const Row& row) {
         numbers.study(row.cells[time_cell]);

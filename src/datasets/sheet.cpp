@@ -55,6 +55,7 @@ bool RowReader::next(Row& row) {
         if (rest_.starts_with('\r')) rest_.remove_prefix(1);
         if (rest_.starts_with('\n')) rest_.remove_prefix(1);
         ++line_;
+        row.width = row.cells.size();
         while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
     }
     return !row.cells.empty();
@@ -147,8 +148,8 @@ Sheet::Header Sheet::find_header(std::string_view text, std::span<const ColumnNa
     return best;
 }
 
-Sheet::Sheet(fs::path file, std::span<const ColumnName> columns)
-    : file_(std::move(file)), text_(read_sheet_text(file_)), header_(find_header(text_, columns)) {
+Sheet::Sheet(fs::path file, std::string text, std::span<const ColumnName> columns)
+    : file_(std::move(file)), text_(std::move(text)), header_(find_header(text_, columns)) {
     if (header_.fault.empty()) return;
     std::vector<std::string_view> usual(columns.size());
     std::ranges::transform(columns, usual.begin(), usual_heading);
@@ -173,11 +174,11 @@ void Sheet::for_each_row(const std::function<void(const Row&)>& use) const {
         const auto separators = std::ranges::count_if(
             first, [](char sign) { return sign == ',' || sign == ';' || sign == '\t'; });
         if (row.cells.size() == 1 && (separators < 2 || first.starts_with('#'))) continue;
-        if (row.cells.size() == 1 || row.cells.size() > header_.row.cells.size()) {
+        if (row.cells.size() == 1 || row.cells.size() > header_.row.width) {
             fail_at(file_, row.line,
                     fmt::format("the header has {} cells, and this line has {}; use one separator, "
                                 "and quote a cell that holds it",
-                                header_.row.cells.size(), row.cells.size()));
+                                header_.row.width, row.cells.size()));
         }
         if (std::ranges::equal(row.cells, header_.row.cells, {}, as_heading, as_heading)) continue;
         wanted.line = row.line;

@@ -18,6 +18,7 @@ inline constexpr std::string_view sheet_extensions = " csv tsv txt ";
 struct Row {
     std::size_t line = 0;            ///< On which it starts, from 1.
     std::vector<std::string> cells;  ///< Without quotes or outer spaces; the last is not empty.
+    std::size_t width = 0;           ///< With the empty cells at its end.
 };
 
 /// Splits text into rows as RFC 4180 says, but at any kind of line end. Skips empty rows.
@@ -61,7 +62,7 @@ struct ColumnName {
 class Sheet {
 public:
     /// The header may have a title above it, and other columns.
-    Sheet(std::filesystem::path file, std::span<const ColumnName> columns);
+    Sheet(std::filesystem::path file, std::string text, std::span<const ColumnName> columns);
 
     /// Whether the file has such a header. It reads only the start.
     [[nodiscard]] static bool fits(const std::filesystem::path& file,

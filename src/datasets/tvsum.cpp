@@ -13,6 +13,7 @@
 #include "datasets/sheet.hpp"
 #include "datasets/stored.hpp"
 #include "datasets/videos.hpp"
+#include "output/text.hpp"
 
 namespace keyreel::datasets {
 namespace {
@@ -67,11 +68,13 @@ std::vector<float> grades_of(const Row& row, const fs::path& file) {
 
 /// The videos' lengths to the second, from an info table beside `file`.
 std::map<std::string, double> listed_lengths(const fs::path& file) {
-    static constexpr std::array<ColumnName, 2> columns{{{" videoid video "}, {" length "}}};
+    static constexpr std::array<ColumnName, 2> columns{{{" videoid "}, {" length "}}};
     std::map<std::string, double> lengths;
     for (const fs::path& info : files_in(file.parent_path(), " tsv ")) {
         if (!Sheet::fits(info, columns)) continue;
-        const Sheet sheet(info, columns);
+        std::string text = read_sheet_text(info);
+        std::erase(text, '"');  // Those in titles open no quoted cell.
+        const Sheet sheet(info, std::move(text), columns);
         const NumberReader numbers(info, sheet.separator());
         sheet.for_each_row([&](const Row& row) {
             const double seconds = numbers.seconds(row, 1, "length", 0);
@@ -150,17 +153,18 @@ Dataset read_tvsum_tsv(const fs::path& file, const fs::path& root, const RunOpti
         const bool is_heading = last.find_first_of("0123456789") != 0 && last.size() < 200;
         if (dataset.videos.empty() && is_heading && !has_grades(row)) continue;
         const std::vector<float> grades = grades_of(row, file);
-        const auto [place, is_new] = places.emplace(row.cells.front(), places.size());
+        const auto [place, is_new] =
+            places.emplace(output::caseless(row.cells.front()), places.size());
         if (is_new) {
             dataset.videos.push_back(
-                {.name = place->first,
+                {.name = row.cells.front(),
                  .labels = {.kind = LabelKind::grades, .people = {0, grades.size()}}});
         }
         Matrix& people = dataset.videos[place->second].labels.people;
         if (grades.size() != people.columns) {
             fail_at(file, row.line,
                     fmt::format("{} scores, but the first line of {} has {}", grades.size(),
-                                place->first, people.columns));
+                                row.cells.front(), people.columns));
         }
         people.values.insert(people.values.end(), grades.begin(), grades.end());
         ++people.rows;

@@ -3,6 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <fmt/format.h>
+#include <set>
 
 #include "keyreel/error.hpp"
 
@@ -22,7 +23,12 @@ void emit(const YAML::Node& node, YAML::Emitter& json, int depth) {
         json << YAML::EndSeq;
     } else if (node.IsMap()) {
         json << YAML::Flow << YAML::BeginMap;
+        std::set<std::string> keys;
         for (const auto& member : node) {
+            if (!keys.insert(member.first.Scalar()).second) {
+                throw YAML::Exception(member.first.Mark(),
+                                      '"' + member.first.Scalar() + "\" is given twice");
+            }
             json << member.first.Scalar();
             emit(member.second, json, depth + 1);
         }

@@ -94,7 +94,7 @@ std::string lower_case(std::string text) {
 std::string caseless(const std::string& name) {
     if (!is_utf8(name)) return lower_case(name);
     const GlibString folded(g_utf8_casefold(name.c_str(), -1));
-    return GlibString(g_utf8_normalize(folded.get(), -1, G_NORMALIZE_NFC)).get();
+    return GlibString(g_utf8_normalize(folded.get(), -1, G_NORMALIZE_NFKC)).get();
 }
 
 std::string csv_text(std::string_view bytes) {

@@ -21,7 +21,7 @@ namespace keyreel::output {
 /// Changes ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string text);
 
-/// Equal for names that differ only in letter case, or in how their accents are stored.
+/// Equal for names that differ only in letter case, or in how accents and spaces are stored.
 [[nodiscard]] std::string caseless(const std::string& name);
 
 /// A CSV cell: quoted, and behind an apostrophe where a spreadsheet would run it as a formula.
