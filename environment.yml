@@ -17,7 +17,6 @@ dependencies:
   - fmt=12.1
   - freetype=2.14
   - hdf5=1.14.*=nompi*
-  - highfive=3.2
   - indicators=2.3
   - libhwy=1.4
   - libjpeg-turbo=3.2

@@ -29,7 +29,8 @@ private:
 [[nodiscard]] std::string text_of_codes(const Node& node);
 
 [[nodiscard]] NodePtr open_hdf5(const std::filesystem::path& file, Allowance allowance);
-[[nodiscard]] NodePtr open_mat5(const std::filesystem::path& file, std::string_view bytes, Allowance allowance);
+[[nodiscard]] NodePtr open_mat5(const std::filesystem::path& file, std::string_view bytes,
+                                Allowance allowance);
 
 /// Fails for `file` unless its `bytes` hold all that they claim, with right checksums.
 void screen_mat5(std::string_view bytes, const Node& file, Allowance allowance);

@@ -131,7 +131,8 @@ private:
 
 class MatFile final : public Node {
 public:
-    MatFile(const std::filesystem::path& file, std::string_view bytes, Allowance allowance) : Node(file) {
+    MatFile(const std::filesystem::path& file, std::string_view bytes, Allowance allowance)
+        : Node(file) {
         screen_mat5(bytes, *this, allowance);
         file_.reset(Mat_Open(file.c_str(), MAT_ACC_RDONLY));
         if (!file_) fail("is truncated or damaged");

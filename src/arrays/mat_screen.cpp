@@ -31,7 +31,8 @@ struct Screen {
         require(at + 4 <= bytes.size());
         std::uint32_t value = 0;
         for (std::size_t byte = 0; byte < 4; ++byte) {
-            value = (value << 8) | static_cast<unsigned char>(bytes[at + (big_endian ? byte : 3 - byte)]);
+            value = (value << 8) |
+                    static_cast<unsigned char>(bytes[at + (big_endian ? byte : 3 - byte)]);
         }
         return value;
     }
@@ -58,7 +59,8 @@ struct Screen {
         if ((word(array, 8) & 0xFF) == sparse_class || word(array, 16) != int32_type) return;
         constexpr std::size_t most_sides = 32;
         std::vector<std::size_t> sides(std::min<std::size_t>(word(array, 20) / 4, most_sides));
-        for (std::size_t side = 0; side < sides.size(); ++side) sides[side] = word(array, 24 + (4 * side));
+        for (std::size_t side = 0; side < sides.size(); ++side)
+            sides[side] = word(array, 24 + (4 * side));
         require(sides.size() < most_sides && allowance.take(sides, file) <= array.size());
     }
 
@@ -67,7 +69,8 @@ struct Screen {
         if (depth > most_levels) file.fail("nested deeper than the limit of 64");
         while (bytes.size() >= tag_bytes) {
             const std::uint32_t type = word(bytes, 0);
-            const std::size_t size = type > 0xFFFF ? 0 : word(bytes, 4);  // A small one fits its tag.
+            const std::size_t size =
+                type > 0xFFFF ? 0 : word(bytes, 4);  // A small one fits its tag.
             bytes.remove_prefix(tag_bytes);
             require(size <= bytes.size());
             const std::string_view body = bytes.substr(0, size);
