@@ -50,7 +50,9 @@ struct Screen {
             bytes.append(block.data(), block.size() - stream.avail_out);
             if (bytes.size() > most_mat5_bytes) file.fail("unpacks to over the limit of 512 MB");
         }
-        require(status == Z_STREAM_END);
+        // MATLAB leaves some streams open after their last flush, with no checksum.
+        const bool is_flushed = status == Z_BUF_ERROR && packed.ends_with({"\0\0\xFF\xFF", 4});
+        require(status == Z_STREAM_END || is_flushed);
         return bytes;
     }
 
