@@ -124,7 +124,7 @@ std::vector<float> initial_weights(const Architecture& architecture, double mean
     for (const neural::Parameter& parameter : architecture.parameters()) {
         const auto own = weights.insert(weights.end(), parameter.size(), 0.0F);
         if (parameter.shape.size() > 1) {
-            const float inputs = parameter.size() / parameter.shape.front();
+            const std::int64_t inputs = parameter.size() / parameter.shape.front();
             std::normal_distribution<float> normal(0, initial_gain(parameter) / std::sqrt(inputs));
             std::generate(own, weights.end(), [&] { return normal(random); });
         } else if (parameter.name.starts_with("lstm.bias_ih")) {

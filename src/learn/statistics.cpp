@@ -63,7 +63,7 @@ Scatter scatter_of(std::span<const Example> examples) {
         const std::size_t count = std::min(block_rows, rows.size() - first);
         for (std::size_t index = 0; index < count; ++index) {
             double* centred = block.col(index).data();
-            std::ranges::transform(rows[first + index], mean, centred, std::minus<double>());
+            std::ranges::transform(rows[first + index], mean, centred, std::minus<>());
             centred[size - 1] = targets[first + index] - mean_target;
         }
         sums.selfadjointView<Eigen::Lower>().rankUpdate(block.leftCols(count));

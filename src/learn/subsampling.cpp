@@ -28,7 +28,7 @@ double sum_of(const Numbers& numbers) {
 
 double dot(Row a, Row b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
-                              std::multiplies<double>());
+                              [](double x, double y) { return x * y; });
 }
 
 /// One less the cosine. A row of zeros is like another, and unlike all the rest.

@@ -52,7 +52,7 @@ at::Tensor borrow(std::span<const float> numbers) {
 
 std::vector<float> to_vector(const at::Tensor& tensor) {
     const at::Tensor flat = tensor.detach().cpu().contiguous();
-    const float* first = flat.const_data_ptr<float>();
+    const auto* first = flat.const_data_ptr<float>();
     return {first, first + flat.numel()};
 }
 
