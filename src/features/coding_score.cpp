@@ -60,16 +60,18 @@ public:
     }
 
 private:
-    /// At a cut, most of what every picture shortly before could predict has to be coded intra.
+    /// At a cut, half the picture is intra, and much of that was predicted in all shortly before.
     void find_predicted_cuts() {
-        constexpr float least_loss = 0.6F;
+        constexpr float least_share = 0.5F;
+        constexpr float least_rise = 0.2F;
+        constexpr float least_loss = 0.4F;  // Of the share that was predicted.
         for (Row row = 1; row < count(); ++row) {
-            if (intra_[row] < least_loss || intra_[row] == 1) continue;
+            if (intra_[row] < least_share || intra_[row] == 1) continue;
             float before = 0;
             for (Row other = around(row, {0, row}).first; other < row; ++other) {
-                if (is_predicted(other)) before = std::max(before, intra_[other]);
+                if (intra_[other] < 1) before = std::max(before, intra_[other]);
             }
-            cuts_[row] = intra_[row] - before >= least_loss * (1 - before);
+            cuts_[row] = intra_[row] - before >= std::max(least_rise, least_loss * (1 - before));
         }
     }
 
