@@ -34,6 +34,7 @@ constexpr auto fixed_settings = std::to_array<std::pair<const char*, const char*
     // Each picture comes out of the call that takes it.
     {"rc-lookahead", "0"},
     {"frame-threads", "1"},
+    {"pools", "none"},
     {"wpp", "0"},
     {"repeat-headers", "1"},
     {"info", "0"},
@@ -83,7 +84,6 @@ HevcEncoder::HevcEncoder(Size size) : settings_(allocated(x265_param_alloc())) {
     for (const auto& [name, value] : fixed_settings) {
         require(x265_param_parse(settings_.get(), name, value) == 0, name);
     }
-    settings_->numaPools = "none";  // Parsing would make a copy that nothing frees.
     settings_->sourceWidth = size.width;
     settings_->sourceHeight = size.height;
 
