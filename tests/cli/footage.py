@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+import wave
 
 import numpy as np
 from PIL import Image, ImageFilter
 from support import TIMEOUT, ffmpeg, mean_difference, read_image
 
 WIDTH, HEIGHT = 320, 180
+SAMPLE_RATE = 8000
 H264 = ("-c:v", "libx264", "-preset", "veryfast")
 
 
@@ -27,6 +29,10 @@ def pan(seed, count, speed=0.5):
     """`count` frames of one scenery, moving `speed` pixels a frame."""
     wide = scenery(seed, WIDTH + int(count * speed) + 1)
     return [wide[:, int(i * speed) :][:, :WIDTH] for i in range(count)]
+
+
+def small(frames):
+    return [frame[::2, ::2] for frame in frames]
 
 
 def blurred(picture, radius=3):
@@ -51,6 +57,21 @@ def encode(path, frames, *options, rate=25):
     command = ["ffmpeg", "-v", "error", "-y", *source, *coding, path]
     subprocess.run(command, input=np.stack(frames).tobytes(), check=True, timeout=TIMEOUT)
     return path
+
+
+def with_tone(video, target, loud):
+    """A copy of `video` with a tone of the strength `loud(times)`."""
+    times = (
+        np.arange(round(float(probe(video, "format=duration")["format"]["duration"]) * SAMPLE_RATE))
+        / SAMPLE_RATE
+    )
+    samples = 12000 * loud(times) * np.sin(2 * np.pi * 300 * times)
+    sound = target.with_suffix(".wav")
+    with wave.open(str(sound), "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes(samples.astype("<i2").tobytes())
+    ffmpeg("-i", video, "-i", sound, "-c:v", "copy", target)
+    return target
 
 
 def frames_of(summary):

@@ -47,6 +47,16 @@ def render(keyreel, sources, clips, status=0, process=None, threads=2, **skim):
     return folder / json.loads(result.stdout)["skim"]["file"] if result.stdout else result.stderr
 
 
+def clips_of(summary):
+    return [(clip["start"], clip["end"]) for clip in summary["skim"]["clips"]]
+
+
+def share_within(summary, stretches):
+    """Of the skim's length."""
+    overlaps = [min(b, d) - max(a, c) for a, b in clips_of(summary) for c, d in stretches]
+    return sum(max(overlap, 0) for overlap in overlaps) / summary["skim"]["duration"]
+
+
 def inspect(path, *options):
     command = ["ffprobe", "-v", "error", "-of", "json", *options, path]
     return json.loads(subprocess.check_output(command, timeout=TIMEOUT))

@@ -18,7 +18,9 @@ from browser import (
     picture_of,
 )
 from footage import H264, encode
+from kinds import make_film
 from playwright.sync_api import expect, sync_playwright
+from skims import share_within
 from support import TIMEOUT, Keyreel, ffmpeg, read_image, read_summary
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -306,6 +308,29 @@ def test_a_name_stays_text_and_plays(keyreel, report, film, tmp_path, name):
             ["video", "user", "start", "end"],
             [name.replace("=1", "'=1"), '\'@Zoë, "Z"', "4.4", "5.6"],
         ]
+
+
+def test_mark_clips_train_and_skim_a_new_video(keyreel, report, tmp_path):
+    """The user wants the quiet shots at rest, which are the last that the default would keep."""
+    (tmp_path / "marked").mkdir()
+    for number, shots in enumerate(("MsSms", "mSsMs")):
+        marked = make_film(tmp_path / f"marked/day {number}.mp4", shots, number)
+        report.open(keyreel.summary(marked.path)["directory"])
+        while report.clips:
+            report.button("Drop clip 1").click()
+        for start, end in marked.stretches("s"):
+            report.drag(start + 0.1, end - 0.1)
+        report.button("Save labels").click()
+        report.field("Your name").fill("Ann")
+        shutil.move(report.download(lambda: report.press("Enter")), tmp_path / "marked")
+    keyreel(
+        "train", "--dataset", "marked", "--method", "auto", "--learner", "forest", "-o", "model"
+    )
+
+    new = make_film(tmp_path / "new.mp4", "SmsMSsmM", 7)
+    assert share_within(keyreel.summary("skim", new.path), new.stretches("s")) < 0.3
+    summary = keyreel.summary("skim", new.path, "--model", "model")
+    assert share_within(summary, new.stretches("s")) > 0.95
 
 
 def test_finds_the_source_when_both_move_or_only_the_page_does(keyreel, report, film, tmp_path):

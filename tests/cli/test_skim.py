@@ -1,14 +1,12 @@
 """Which clips `keyreel skim` chooses."""
 
-import wave
-
 import numpy as np
 import pytest
-from footage import H264, encode, frame_times, pan, probe, scenery, with_noise
+from footage import H264, encode, frame_times, pan, probe, scenery, small, with_noise, with_tone
+from skims import clips_of, share_within
 from support import decode_frames, ffmpeg
 
 FILM_RATE = 24000 / 1001
-SAMPLE_RATE = 8000
 
 
 def fixed_gop(frames):
@@ -16,37 +14,8 @@ def fixed_gop(frames):
     return (*H264, "-g", frames, "-sc_threshold", 0)
 
 
-def small(frames):
-    return [frame[::2, ::2] for frame in frames]
-
-
-def clips_of(summary):
-    return [(clip["start"], clip["end"]) for clip in summary["skim"]["clips"]]
-
-
 def skim_of(summary):
     return summary["directory"] / summary["skim"]["file"]
-
-
-def share_within(summary, stretches):
-    """Of the skim's length."""
-    overlaps = [min(b, d) - max(a, c) for a, b in clips_of(summary) for c, d in stretches]
-    return sum(max(overlap, 0) for overlap in overlaps) / summary["skim"]["duration"]
-
-
-def with_tone(video, target, loud):
-    """A copy of `video` with a tone of the strength `loud(times)`."""
-    times = (
-        np.arange(round(float(probe(video, "format=duration")["format"]["duration"]) * SAMPLE_RATE))
-        / SAMPLE_RATE
-    )
-    samples = 12000 * loud(times) * np.sin(2 * np.pi * 300 * times)
-    sound = target.with_suffix(".wav")
-    with wave.open(str(sound), "wb") as file:
-        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes(samples.astype("<i2").tobytes())
-    ffmpeg("-i", video, "-i", sound, "-c:v", "copy", target)
-    return target
 
 
 @pytest.fixture(scope="module")
