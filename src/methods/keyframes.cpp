@@ -79,12 +79,28 @@ Frames united(const Frames& a, const Frames& b) {
 
 /// The frames to look at in `ranges`, with at least one in each of `runs`, however short.
 Frames plan_runs(const VideoIndex& index, std::span<const FrameRange> ranges,
-                 std::span<const FrameRange> runs) {
+                 std::span<const select::Run> runs) {
     Frames middles;
-    for (const FrameRange run : runs) {
-        middles.push_back(static_cast<std::int32_t>(run.first + (run.size() / 2)));
+    for (const select::Run& run : runs) {
+        middles.push_back(static_cast<std::int32_t>(run.frames.first + (run.frames.size() / 2)));
     }
     return united(plan_ranges(index, ranges), middles);
+}
+
+/// Each run with `seconds` to either side, as far as those are selected.
+std::vector<FrameRange> around(std::span<const select::Run> runs, double seconds,
+                               const media::Video& video) {
+    const auto frame_near = [&](std::int64_t frame, double offset) {
+        const Time time = Time::from_seconds(video.index().seconds(frame) + offset);
+        return std::clamp(video.index().first_frame_from(time), video.selection().first,
+                          video.selection().end);
+    };
+    std::vector<FrameRange> ranges;
+    for (const select::Run& run : runs) {
+        ranges.push_back(
+            {frame_near(run.frames.first, -seconds), frame_near(run.frames.end, seconds)});
+    }
+    return ranges;
 }
 
 std::vector<Pick> pick_by_content(media::Video& video, bool exhaustive, EarlyStills stills,
@@ -115,27 +131,18 @@ std::vector<Pick> pick_by_runs(media::Video& video, const select::ScoreTrack& tr
                                bool exhaustive, EarlyStills stills, const Onlooker& onlooker) {
     const VideoIndex& index = video.index();
     const FrameRange selection = video.selection();
-    const auto frame_at = [&](double seconds) {
-        return std::clamp(index.first_frame_from(Time::from_seconds(seconds)), selection.first,
-                          selection.end);
-    };
-    const std::vector<FrameRange> chosen = track.runs(index, selection);
-    std::vector<select::Run> runs;
-    std::vector<FrameRange> ranges;
-    for (const FrameRange run : chosen) {
-        if (!runs.empty()) runs.back().spare_end = std::min(runs.back().spare_end, run.first);
-        ranges.push_back({frame_at(index.seconds(run.first) - context_seconds),
-                          frame_at(index.seconds(run.end) + context_seconds)});
-        runs.push_back({run, ranges.back().end});
-    }
+    const std::vector<select::Run> runs = track.runs(index, selection);
+    std::vector<FrameRange> ranges = around(runs, context_seconds, video);
+    std::vector<std::int64_t> spare_ends(runs.size());
+    std::ranges::transform(ranges, spare_ends.begin(), &FrameRange::end);
     ranges = exhaustive ? std::vector{selection} : joined(std::move(ranges));
 
-    select::RunPicker picker(std::move(runs));
+    select::RunPicker picker(runs, std::move(spare_ends));
     TakeSplitter splitter(
         index, [&](const select::Take& take) { stills.make(picker.add(take), splitter); });
     look_over(video, ranges,
-              exhaustive ? media::every_frame(selection) : plan_runs(index, ranges, chosen),
-              splitter, onlooker);
+              exhaustive ? media::every_frame(selection) : plan_runs(index, ranges, runs), splitter,
+              onlooker);
     return picker.finish();
 }
 
@@ -177,8 +184,8 @@ std::vector<Pick> pick_exactly(media::Video& video, const KeyframeOptions& optio
         const double spacing = video.index().time(selection).seconds() / looks;
         Frames frames = plan_decoding(video, std::min(spacing, longest_unseen_seconds));
         if (track) {
-            const std::vector<FrameRange> runs = track->runs(video.index(), selection);
-            frames = united(frames, plan_runs(video.index(), runs, runs));
+            const std::vector<select::Run> runs = track->runs(video.index(), selection);
+            frames = united(frames, plan_runs(video.index(), joined(around(runs, 0, video)), runs));
         }
         if (std::ssize(frames) >= looks) {
             auto picks = pick_count(video, frames, count, worth, std::exchange(onlooker, {}));

@@ -1,22 +1,24 @@
 #include "select/run_picker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace keyreel::select {
 
 std::vector<std::int64_t> RunPicker::add(const Take& take) {
-    std::vector<std::int64_t> picked;
+    end_runs_before(take.views.front().frame);
+    if (take.begins_shot && !has_entered_) settle();
     for (View view : take.views) {
-        end_runs_before(view.frame, picked);
         view.flawed = view.flawed || take.is_flash();
         if (current_ < runs_.size() && runs_[current_].frames.contains(view.frame)) gather(view);
+        end_runs_before(view.frame + view.frames);
     }
-    end_runs_before(take.views.back().frame + take.views.back().frames, picked);
-    return picked;
+    return std::exchange(picked_, {});
 }
 
 void RunPicker::gather(const View& view) {
     constexpr std::size_t most_views = 2000;
+    has_entered_ = true;
     if (views_.size() == most_views) {
         for (std::size_t i = 0; i < most_views / 2; ++i) {
             views_[i] = views_[2 * i];
@@ -32,16 +34,26 @@ void RunPicker::gather(const View& view) {
     views_.push_back(view);
 }
 
-void RunPicker::end_runs_before(std::int64_t frame, std::vector<std::int64_t>& picked) {
+void RunPicker::settle() {
+    if (const auto pick = picker_.add_as_one(views_)) picked_.push_back(*pick);
+    views_.clear();
+    merged_seconds_ = 0;
+}
+
+void RunPicker::end_runs_before(std::int64_t frame) {
     while (current_ < runs_.size() && runs_[current_].frames.end <= frame) {
-        auto& [frames, spare_end] = runs_[current_];
-        if (frames.end < spare_end && std::ranges::all_of(views_, &View::flawed)) {
-            frames.end = spare_end;
-            continue;
+        const Run* next = current_ + 1 < runs_.size() ? &runs_[current_ + 1] : nullptr;
+        if (next == nullptr || !next->follows_on) {
+            std::int64_t& end = runs_[current_].frames.end;
+            std::int64_t spare_end = spare_ends_[current_];
+            if (next != nullptr) spare_end = std::min(spare_end, next->frames.first);
+            if (end < spare_end && std::ranges::all_of(views_, &View::flawed)) {
+                end = spare_end;
+                continue;
+            }
+            settle();
         }
-        if (const auto pick = picker_.add_as_one(views_)) picked.push_back(*pick);
-        views_.clear();
-        merged_seconds_ = 0;
+        has_entered_ = false;
         ++current_;
     }
 }

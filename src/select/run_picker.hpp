@@ -5,23 +5,19 @@
 #include <utility>
 #include <vector>
 
-#include "keyreel/summary.hpp"
 #include "select/content_picker.hpp"
+#include "select/score_track.hpp"
 #include "select/view.hpp"
 
 namespace keyreel::select {
 
-/// Frames that one key frame is to stand for.
-struct Run {
-    FrameRange frames;
-    std::int64_t spare_end = 0;  ///< If they hold no clear picture, one up to here serves.
-};
-
-/// Lets a ContentPicker pick one frame from each run, whatever shots the run spans.
+/// Lets a ContentPicker pick one frame from each run, whatever shots the run spans. Runs that
+/// follow on count as one, unless a shot begins between them.
 class RunPicker {
 public:
-    /// `runs` ascend, and no spare end lies beyond the next one's start.
-    explicit RunPicker(std::vector<Run> runs) : runs_(std::move(runs)) {}
+    /// `spare_ends` has one for each run: if that holds no clear picture, one up to there serves.
+    RunPicker(std::vector<Run> runs, std::vector<std::int64_t> spare_ends)
+        : runs_(std::move(runs)), spare_ends_(std::move(spare_ends)) {}
 
     /// Takes come in time order. Returns the frames picked for the runs that end within this one.
     std::vector<std::int64_t> add(const Take& take);
@@ -31,12 +27,17 @@ public:
 
 private:
     void gather(const View& view);
-    void end_runs_before(std::int64_t frame, std::vector<std::int64_t>& picked);
+    void settle();
+    void end_runs_before(std::int64_t frame);
 
     std::vector<Run> runs_;
+    std::vector<std::int64_t> spare_ends_;
     std::size_t current_ = 0;
-    std::vector<View> views_;    ///< Of the current run.
+    bool has_entered_ = false;  ///< A view of the current run was gathered.
+
+    std::vector<View> views_;    ///< That the next pick is to stand for.
     double merged_seconds_ = 0;  ///< In a long run, views are merged until each stands for this.
+    std::vector<std::int64_t> picked_;  ///< Since the take began.
     ContentPicker picker_;
 };
 

@@ -8,7 +8,7 @@
 namespace keyreel::select {
 namespace {
 
-/// A gap of up to this many seconds is bridged, and a gap of one row if it is up to twice as long.
+/// A gap of up to this many seconds is tiny, and so is one of a single row up to twice as long.
 constexpr double tiny_gap = 0.5;
 
 /// Times are whole microseconds, and a row's time may be rounded either way from its frame's.
@@ -78,14 +78,14 @@ float ScoreTrack::mean(double from, double to) const {
     return static_cast<float>(sum / (to - from));
 }
 
-std::vector<FrameRange> ScoreTrack::runs(const VideoIndex& index, FrameRange range) const {
+std::vector<Run> ScoreTrack::runs(const VideoIndex& index, FrameRange range) const {
     const bool chooses = std::ranges::count(scores.chosen, true) > 0;
     const std::vector<bool> chosen = chooses ? scores.chosen : highest_of(scores.values);
     const auto frame_from = [&](double seconds) {
         return index.first_frame_from(Time::from_seconds(seconds));
     };
 
-    std::vector<FrameRange> found;
+    std::vector<Run> found;
     std::size_t gap_begins = 0;
     for (std::size_t row = 0; row < times.size(); ++row) {
         if (!chosen[row]) continue;
@@ -93,12 +93,12 @@ std::vector<FrameRange> ScoreTrack::runs(const VideoIndex& index, FrameRange ran
         const std::int64_t first = std::clamp(on_screen, range.first, range.end - 1);
         const std::int64_t end =
             row + 1 < times.size() ? frame_from(times[row + 1] - rounding) : range.end;
-        const double bridged = (row - gap_begins == 1 ? 2 * tiny_gap : tiny_gap) + rounding;
-        if (found.empty() ||
-            (times[row] - times[gap_begins] > bridged && first >= found.back().end)) {
-            found.push_back({.first = first});
+        if (found.empty() || first > found.back().frames.end) {
+            const double tiny = (row - gap_begins == 1 ? 2 * tiny_gap : tiny_gap) + rounding;
+            found.push_back(
+                {{.first = first}, !found.empty() && times[row] - times[gap_begins] <= tiny});
         }
-        found.back().end = std::clamp(end, first + 1, range.end);
+        found.back().frames.end = std::clamp(end, first + 1, range.end);
         gap_begins = row + 1;
     }
     return found;

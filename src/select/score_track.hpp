@@ -22,6 +22,14 @@ inline constexpr double best_share = 0.15;
 /// and quiet edges then choose only among seconds that score alike.
 [[nodiscard]] std::vector<double> made_decisive(std::span<const double> scores, double share_kept);
 
+/// The frames on screen during some chosen rows in succession.
+struct Run {
+    FrameRange frames;
+    bool follows_on = false;  ///< Only a tiny gap parts it from the run before.
+
+    friend bool operator==(Run, Run) = default;
+};
+
 /// Scores laid out in time, whether their rows are seconds or frames. A row holds until the next.
 struct ScoreTrack {
     std::vector<double> times;  ///< When each row begins, in seconds of the source. Not empty.
@@ -30,9 +38,8 @@ struct ScoreTrack {
     /// The mean over a time that is not empty. The first row also holds before it begins.
     [[nodiscard]] float mean(double from, double to) const;
 
-    /// The frames on screen during each run of chosen rows: in order, apart and within `range`.
-    /// A tiny gap does not end a run. If no row is chosen, the highest stand in.
-    [[nodiscard]] std::vector<FrameRange> runs(const VideoIndex& index, FrameRange range) const;
+    /// In order, apart and within `range`. If no row is chosen, the highest stand in.
+    [[nodiscard]] std::vector<Run> runs(const VideoIndex& index, FrameRange range) const;
 };
 
 }  // namespace keyreel::select

@@ -19,9 +19,12 @@ std::vector<View> slides(int count, int each) {
     return views;
 }
 
-/// Hands over takes of seven views, so that runs span them.
-Frames pick(std::vector<select::Run> runs, std::span<const View> views) {
-    RunPicker picker(std::move(runs));
+/// Hands over shots of seven views, so that runs span them. Two frames after each run are spare.
+Frames pick(const std::vector<select::Run>& runs, std::span<const View> views) {
+    Frames spare_ends;
+    for (const select::Run& run : runs)
+        spare_ends.push_back(std::min(run.frames.end + 2, std::ssize(views)));
+    RunPicker picker(runs, spare_ends);
     Frames frames;
     for (std::size_t at = 0; at < views.size(); at += 7) {
         const auto take = views.subspan(at, std::min<std::size_t>(7, views.size() - at));
@@ -37,24 +40,31 @@ TEST(RunPicker, PicksTheSharpestOfThePictureThatFillsEachRun) {
     views[9].at_hand = true;
     views[16].sharpness = views[35].sharpness = 1.3F;
     views[25].sharpness = 3;  // In no run.
-    EXPECT_EQ(pick({{{8, 21}, 23}, {{33, 40}, 40}}, views), (Frames{16, 35}));
+    EXPECT_EQ(pick({{{8, 21}}, {{33, 40}}}, views), (Frames{16, 35}));
 }
 
 TEST(RunPicker, LeavesOutARunThatRepeatsAnEarlierOne) {
     std::vector<View> views = slides(30, 10);
     views[25] = view_of(25, 0);
-    EXPECT_EQ(pick({{{2, 3}, 5}, {{12, 13}, 15}, {{25, 26}, 28}}, views), (Frames{2, 12}));
+    EXPECT_EQ(pick({{{2, 3}}, {{12, 13}}, {{25, 26}}}, views), (Frames{2, 12}));
 }
 
 TEST(RunPicker, GoesBeyondARunOnlyForWantOfAClearPicture) {
     std::vector<View> views = slides(40, 10);
     for (const int frame : {5, 6, 7, 20, 21, 22, 23}) views[frame].flawed = true;
-    EXPECT_EQ(pick({{{5, 7}, 9}, {{20, 22}, 24}}, views), (Frames{8}));
+    EXPECT_EQ(pick({{{5, 7}}, {{20, 22}}}, views), (Frames{8}));
+}
+
+TEST(RunPicker, BridgesATinyGapUnlessAShotBeginsInIt) {
+    const std::vector<View> views = slides(21, 1);
+    const Frames frames = pick({{{1, 3}}, {{4, 6}, true}, {{7, 8}, true}}, views);
+    ASSERT_EQ(frames.size(), 2);
+    EXPECT_EQ(frames.back(), 7);
 }
 
 TEST(RunPicker, AVeryLongRunStandsForAllItsTime) {
     std::vector<View> views = slides(5000, 4000);
-    RunPicker picker({{{0, 5000}, 5000}});
+    RunPicker picker({{{0, 5000}}}, {5000});
     const Frames frames = picker.add({views});
     ASSERT_EQ(frames.size(), 1);
     EXPECT_LT(frames.front(), 4000);

@@ -9,7 +9,7 @@
 namespace keyreel::select {
 namespace {
 
-using Runs = std::vector<FrameRange>;
+using Runs = std::vector<Run>;
 
 VideoIndex index_of(int frames, TimeBase frame_length) {
     VideoIndex index{.base = frame_length, .frame_ticks = {0}};
@@ -39,27 +39,28 @@ TEST(ScoreTrack, AMeanWeighsEachRowByItsTime) {
     EXPECT_FLOAT_EQ(track.mean(7, 8), 0.5);
 }
 
-TEST(ScoreTrack, RunsOfFramesKeepTheirFramesAndBridgeHalfASecond) {
+TEST(ScoreTrack, RunsOfFramesKeepTheirFramesAndFollowOnWithinHalfASecond) {
     const VideoIndex index = index_of(40, {1001, 30000});
     EXPECT_EQ(
         track_of(".#.....##................#.............#", 1001.0 / 30000).runs(index, {0, 40}),
-        (Runs{{1, 9}, {25, 40}}));
+        (Runs{{{1, 2}}, {{7, 9}, true}, {{25, 26}}, {{39, 40}, true}}));
 }
 
-TEST(ScoreTrack, RunsOfSecondsBridgeOneAndStayInTheRange) {
+TEST(ScoreTrack, RunsOfSecondsFollowOnAfterOneAndStayInTheRange) {
     const VideoIndex index = index_of(100, {1, 10});
-    EXPECT_EQ(track_of("##.#..#..#", 1).runs(index, {3, 95}), (Runs{{3, 40}, {60, 70}, {90, 95}}));
+    EXPECT_EQ(track_of("##.#..#..#", 1).runs(index, {3, 95}),
+              (Runs{{{3, 20}}, {{30, 40}, true}, {{60, 70}}, {{90, 95}}}));
 }
 
 TEST(ScoreTrack, SecondsOfOneHeldFrameAreOneRun) {
     const VideoIndex index = index_of(2, {6, 1});
-    EXPECT_EQ(track_of(".......#..#.", 1).runs(index, {0, 2}), (Runs{{1, 2}}));
+    EXPECT_EQ(track_of(".......#..#.", 1).runs(index, {0, 2}), (Runs{{{1, 2}}}));
 }
 
 TEST(ScoreTrack, TheHighestRowsStandInIfNoneIsChosen) {
     ScoreTrack track = track_of("....................", 1);
     track.scores.values[4] = track.scores.values[5] = track.scores.values[15] = 0.01F;
-    EXPECT_EQ(track.runs(index_of(20, {1, 1}), {0, 20}), (Runs{{4, 6}, {15, 16}}));
+    EXPECT_EQ(track.runs(index_of(20, {1, 1}), {0, 20}), (Runs{{{4, 6}}, {{15, 16}}}));
 }
 
 TEST(ScoreTrack, ContrastKeepsTheOrderOfAnyScores) {
