@@ -249,19 +249,6 @@ void Video::decode(int worker, const Pass& pass, std::size_t task,
     }
 }
 
-void Video::scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
-                            const std::function<void(std::int64_t, const Thumbnail&)>& consume) {
-    using Item = std::pair<std::int64_t, Thumbnail>;
-    scan<Item>(
-        {stage, split_into_runs(index(), frames), Quality::draft},
-        [](const FrameSource& next_frame, const auto& emit) {
-            while (const auto frame = next_frame()) {
-                if (!frame->damaged) emit({frame->number, make_thumbnail(*frame)}, sizeof(Item));
-            }
-        },
-        [&](const Item& item) { consume(item.first, item.second); });
-}
-
 void Video::note_read_as_coded(std::span<const FrameRange> damage) {
     State& state = *state_;
     for (const FrameRange frames : damage) state.note_lost(frames);

@@ -96,10 +96,6 @@ public:
             consume, [&] { progress.update(share_done()); });
     }
 
-    /// A pass in draft quality that hands over, in order, the undamaged ones of ascending `frames`.
-    void scan_thumbnails(std::string_view stage, std::span<const std::int32_t> frames,
-                         const std::function<void(std::int64_t, const Thumbnail&)>& consume);
-
     /// Records a pass that read the selection from a CodedStream, and met `damage` there.
     void note_read_as_coded(std::span<const FrameRange> damage);
 

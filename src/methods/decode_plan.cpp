@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/appearance.hpp"
+#include "methods/onlooker.hpp"
 #include "methods/size_evidence.hpp"
 
 namespace keyreel::methods {
@@ -34,14 +35,15 @@ std::vector<Interval> probe(media::Video& video, std::span<const Gop> gops) {
     }
     std::vector<Interval> intervals;
     Thumbnail previous;
-    video.scan_thumbnails("surveying", frames, [&](std::int64_t frame, const Thumbnail& picture) {
+    const auto see = [&](std::int64_t frame, const media::Glance& glance) {
         if (!intervals.empty()) {
             intervals.back().frames.end = frame;
-            intervals.back().change = changed_share(previous, picture);
+            intervals.back().change = changed_share(previous, glance.thumbnail);
         }
         intervals.push_back({.frames = {frame, gops.back().frames.end}});
-        previous = picture;
-    });
+        previous = glance.thumbnail;
+    };
+    show_to({frames, see}, video, "surveying");
     return intervals;
 }
 

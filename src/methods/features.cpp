@@ -78,20 +78,15 @@ Features measure(media::Video& video, const FeatureOptions& options) {
     return measure_cues(video);
 }
 
-Features measure_for(media::Video& video, Method method, const std::optional<Model>& model) {
-    if (!model) return measure(video, {features_of(method)});
+FeatureTable measure_for(media::Video& video, Method method, const std::optional<Model>& model) {
+    if (!model) return measure(video, {features_of(method)}).table;
     const FeatureOptions options = checked_features(*model, method);
-    const auto require_as_it_is = [&](bool is_possible) {
-        if (is_possible || options.set != FeatureSet::coding || options.reencode) return;
-        throw InputError(fmt::format(
-            "{}: the model learned from HEVC as it is, and this {} video has to be coded anew; "
-            "use a model that learned from re-encoded video",
-            video.source().path, video.source().codec));
-    };
-    require_as_it_is(video.is_coded_in("hevc"));  // Before the long work, where that tells.
-    Features features = measure(video, options);
-    require_as_it_is(!features.options.reencode);
-    return features;
+    if (options.set != FeatureSet::coding || options.reencode) return measure(video, options).table;
+    if (auto table = read_as_coded(video)) return std::move(*table);
+    throw InputError(fmt::format(
+        "{}: the model learned from HEVC as it is, and this {} video would have to be coded anew; "
+        "train the model with --reencode",
+        video.source().path, video.source().codec));
 }
 
 void show_for_cues(media::Video& video, const Onlooker::See& see) {

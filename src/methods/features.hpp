@@ -22,8 +22,8 @@ void check_model(const Model& model, Method method);
 
 /// The features that `method` scores, of the kind that the model learned from if there is one.
 /// Throws as check_model() does, and InputError if the video cannot give that kind.
-[[nodiscard]] Features measure_for(media::Video& video, Method method,
-                                   const std::optional<Model>& model);
+[[nodiscard]] FeatureTable measure_for(media::Video& video, Method method,
+                                       const std::optional<Model>& model);
 
 /// The pass from which the auto set is measured, for training and prediction alike: `see` gets
 /// every undamaged frame of the selection, decoded exactly.

@@ -90,12 +90,12 @@ Scrutiny scrutinise(media::Video& video, std::span<const FrameRange> ranges) {
     segment::ShotDetector detector;
     const auto end_range = [&] { note_shots(found, detector.finish(), detector); };
     auto range = ranges.begin();
-    video.scan_thumbnails("choosing clips", frames,
-                          [&](std::int64_t frame, const Thumbnail& picture) {
-                              for (; frame >= range->end; ++range) end_range();
-                              detector.push(frame, video.index().seconds(frame), picture);
-                              note_if_blank(found.flaws, frame, picture);
-                          });
+    const auto see = [&](std::int64_t frame, const media::Glance& glance) {
+        for (; frame >= range->end; ++range) end_range();
+        detector.push(frame, video.index().seconds(frame), glance.thumbnail);
+        note_if_blank(found.flaws, frame, glance.thumbnail);
+    };
+    show_to({frames, see}, video, "choosing clips");
     end_range();
     note_losses(found, video);
     return found;
