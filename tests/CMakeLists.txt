@@ -17,6 +17,7 @@ endforeach()
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
 add_dependencies(test_learn keyreel_neural keyreel_xgboost)
 add_test(NAME neural_self_check COMMAND neural_self_check)
+add_dependencies(test_evaluate keyreel_arrays)
 
 add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
 target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)

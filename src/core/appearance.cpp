@@ -99,7 +99,7 @@ Appearance::Appearance(const Thumbnail& picture) {
     constexpr int cell_height = height / 6;
     constexpr int bins = 6;
     const auto rgb = to_rgb(luma, picture);
-    std::array<int, 8 * 6 * 3> sums{};
+    std::array<int, layout_axes> sums{};
     std::array<int, bins * bins * bins> histogram{};
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
@@ -130,6 +130,15 @@ float Appearance::distance(const Appearance& other) const {
         sum += step * step;
     }
     return std::sqrt(static_cast<float>(sum)) / unit;
+}
+
+std::array<float, Appearance::axes> Appearance::coordinates() const {
+    constexpr float mid_grey = 128.0F / 768;
+    std::array<float, axes> point;
+    for (std::size_t i = 0; i < axes; ++i) {
+        point[i] = (static_cast<float>(values_[i]) / unit) - (i < layout_axes ? mid_grey : 0);
+    }
+    return point;
 }
 
 CellMask changed_cells(const Thumbnail& a, const Thumbnail& b) {

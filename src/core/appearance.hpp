@@ -14,21 +14,23 @@ namespace keyreel {
 /// the square roots of a 6 by 6 by 6 histogram. docs/keyframes.md measures coverage in this space.
 class Appearance {
 public:
+    static constexpr std::size_t layout_axes = 8 * 6 * 3;
+    static constexpr std::size_t axes = layout_axes + (6 * 6 * 6);
+
     Appearance() = default;
     explicit Appearance(const Thumbnail& picture);
 
     /// Euclidean. About 0.1 within a calm shot, and 0.5 to 1.5 between unlike scenes.
     [[nodiscard]] float distance(const Appearance& other) const;
 
-    /// The coordinates that `distance` measures in, to a common scale.
-    using Values = std::array<std::int16_t, (8 * 6 * 3) + (6 * 6 * 6)>;
-    [[nodiscard]] const Values& values() const { return values_; }
+    /// The point that `distance` measures from, with the cells' means counted from mid-grey.
+    [[nodiscard]] std::array<float, axes> coordinates() const;
 
     /// Whether the picture is all but one flat tone.
     [[nodiscard]] bool is_blank() const { return blank_; }
 
 private:
-    Values values_{};
+    std::array<std::int16_t, axes> values_{};
     bool blank_ = true;
 };
 

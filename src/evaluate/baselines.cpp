@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <random>
 
 namespace keyreel::evaluate {
@@ -29,19 +28,25 @@ std::mt19937_64 seeded(std::uint64_t seed, std::string_view name) {
 
 }  // namespace
 
-Figures score_random(const Scorer& scorer, const Panel& panel, int draws, std::uint64_t seed,
-                     std::string_view name) {
+Figures score_random(const Scorer& scorer, const Panel& panel, Protocol protocol,
+                     std::uint64_t seed, std::string_view name) {
     const Budget budget = scorer.budget();
     std::mt19937_64 engine = seeded(seed, name);
     // The standard's distributions differ from one library to another.
     const auto uniform = [&] { return static_cast<double>(engine() >> 11) * 0x1p-53; };
 
-    std::vector<double> seconds(static_cast<std::size_t>(std::ceil(panel.seconds())));
-    std::iota(seconds.begin(), seconds.end(), 0.0);
+    // Key-shot F varies most from draw to draw, and rises with the number of scores that a segment
+    // averages: it gets the two a second of the field's feature files.
+    const int draws = protocol == Protocol::keyshot ? 400 : 20;
+    const double step = protocol == Protocol::keyshot ? 0.5 : 1;
+    std::vector<double> times(static_cast<std::size_t>(std::ceil(panel.seconds() / step)));
+    for (std::size_t row = 0; row < times.size(); ++row)
+        times[row] = step * static_cast<double>(row);
+
     MeanFigures mean;
     for (int draw = 0; draw < draws; ++draw) {
-        Prediction prediction{.times = seconds, .keyframes = std::vector<double>(budget.keyframes)};
-        for (std::size_t row = 0; row < seconds.size(); ++row) {
+        Prediction prediction{.times = times, .keyframes = std::vector<double>(budget.keyframes)};
+        for (std::size_t row = 0; row < times.size(); ++row) {
             const double value = uniform();
             prediction.scores.values.push_back(static_cast<float>(value));
             prediction.scores.chosen.push_back(value >= 1 - budget.share);

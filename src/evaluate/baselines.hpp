@@ -9,8 +9,8 @@
 
 namespace keyreel::evaluate {
 
-/// The mean over `draws` random predictions. Videos of different `name` get different ones.
-[[nodiscard]] Figures score_random(const Scorer& scorer, const Panel& panel, int draws,
+/// The mean over many random predictions. Videos of different `name` get different ones.
+[[nodiscard]] Figures score_random(const Scorer& scorer, const Panel& panel, Protocol protocol,
                                    std::uint64_t seed, std::string_view name);
 
 [[nodiscard]] Figures score_keep_all(const Scorer& scorer, const Panel& panel);

@@ -1,10 +1,10 @@
 #include "evaluate/looks.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
 
 #include "core/appearance.hpp"
 #include "evaluate/protocols.hpp"
-#include "features/statistics.hpp"
 #include "keyreel/keyshots.hpp"
 #include "media/video.hpp"
 
@@ -13,14 +13,13 @@ namespace {
 
 constexpr std::string_view stage = "looking";
 constexpr const char* start_column = "starts_segment";
+constexpr std::string_view hue_columns = "hue";
 
 /// The field's feature files have two rows a second, and KTS cuts finer if it is given more.
 constexpr double sample_seconds = 0.5;
 
-/// Hues at this width are within about 0.02 of a whole picture's, where 0.5 parts unlike ones.
+/// Averaging blends hues, so a thumbnail is too small to stand for the whole picture.
 constexpr int hue_width = 128;
-
-std::string hue_column(std::size_t bin) { return "hue_" + std::to_string(bin); }
 
 /// What one frame gives. Only samples have an appearance.
 struct Look {
@@ -42,58 +41,47 @@ std::vector<std::int32_t> sample_frames(const media::Video& video) {
     return frames;
 }
 
-/// Gathers looks, in order, into the table.
-class Album {
-public:
+/// What a pass over the video has gathered, in order.
+struct Album {
+    std::vector<double> times;
+    std::vector<Hues> hues;
+    std::vector<double> sample_times;
+    std::vector<std::array<float, Appearance::axes>> samples;
+
     void add(const Look& look) {
-        if (look.appearance) {
-            sample_rows_.push_back(times_.size());
-            samples_.push_back(*look.appearance);
-        }
-        times_.push_back(look.time);
-        hues_.push_back(look.hues);
+        times.push_back(look.time);
+        hues.push_back(look.hues);
+        if (!look.appearance) return;
+        sample_times.push_back(look.time);
+        samples.push_back(look.appearance->coordinates());
     }
-
-    [[nodiscard]] bool has_samples() const { return !samples_.empty(); }
-
-    [[nodiscard]] FeatureTable finish(bool with_hues, const RunOptions& run) const {
-        FeatureTable looks(times_);
-        std::vector<float> starts(times_.size());
-        for (const std::size_t sample : find_change_points(colours(), run)) {
-            starts[sample_rows_[sample]] = 1;
-        }
-        looks.add(start_column, std::move(starts));
-        for (std::size_t bin = 0; with_hues && bin < Hues{}.size(); ++bin) {
-            std::vector<float> shares(hues_.size());
-            std::ranges::transform(hues_, shares.begin(), [&](const Hues& h) { return h[bin]; });
-            looks.add(hue_column(bin), std::move(shares));
-        }
-        return looks;
-    }
-
-private:
-    /// The samples' appearances, less their mean. What all pictures share would otherwise be most
-    /// of each unit vector, and whole scenes would differ too little to pay for a change point.
-    [[nodiscard]] FeatureTable colours() const {
-        std::vector<double> times(samples_.size());
-        std::ranges::transform(sample_rows_, times.begin(), [&](auto row) { return times_[row]; });
-        FeatureTable table(std::move(times));
-        for (std::size_t axis = 0; axis < Appearance::Values{}.size(); ++axis) {
-            std::vector<float> values(samples_.size());
-            std::ranges::transform(samples_, values.begin(),
-                                   [&](const Appearance& sample) { return sample.values()[axis]; });
-            const float mean = features::moments_of(values).mean;
-            for (float& value : values) value -= mean;
-            table.add(std::to_string(axis), std::move(values));
-        }
-        return table;
-    }
-
-    std::vector<double> times_;
-    std::vector<Hues> hues_;
-    std::vector<Appearance> samples_;
-    std::vector<std::size_t> sample_rows_;
 };
+
+std::string column_name(std::string_view kind, std::size_t number) {
+    return fmt::format("{}_{}", kind, number);
+}
+
+template <std::size_t count>
+void add_columns(FeatureTable& table, std::string_view kind,
+                 const std::vector<std::array<float, count>>& rows) {
+    for (std::size_t column = 0; column < count; ++column) {
+        std::vector<float> values(rows.size());
+        std::ranges::transform(rows, values.begin(), [&](const auto& row) { return row[column]; });
+        table.add(column_name(kind, column), std::move(values));
+    }
+}
+
+/// For each look, 1 if a new segment begins with it.
+std::vector<float> mark_segment_starts(const Album& album, const RunOptions& run) {
+    FeatureTable colours(album.sample_times);
+    add_columns(colours, "colour", album.samples);
+    std::vector<float> starts(album.times.size());
+    for (const std::size_t sample : find_change_points(colours, run)) {
+        const auto look = std::ranges::lower_bound(album.times, album.sample_times[sample]);
+        starts[look - album.times.begin()] = 1;
+    }
+    return starts;
+}
 
 Album look_through(media::Video& video, bool with_hues) {
     const VideoIndex& index = video.index();
@@ -125,14 +113,17 @@ FeatureTable measure_looks(const Recording& recording, datasets::LabelKind kind,
     const bool with_hues = kind == datasets::LabelKind::keyframes;
     media::Video video(recording, run);
     Album album = look_through(video, with_hues);
-    if (!album.has_samples()) {
+    if (album.samples.empty()) {
         video.tolerate_damage();
         album = look_through(video, with_hues);
     }
-    if (!album.has_samples()) {
+    if (album.samples.empty()) {
         throw InputError(video.summary().source.path + ": too few frames can be decoded");
     }
-    return album.finish(with_hues, run);
+    FeatureTable looks(album.times);
+    looks.add(start_column, mark_segment_starts(album, run));
+    if (with_hues) add_columns(looks, hue_columns, album.hues);
+    return looks;
 }
 
 std::vector<double> segment_starts(const FeatureTable& looks) {
@@ -147,7 +138,7 @@ std::vector<double> segment_starts(const FeatureTable& looks) {
 std::vector<Hues> hues_in(const FeatureTable& looks) {
     std::vector<Hues> hues(looks.rows());
     for (std::size_t bin = 0; bin < Hues{}.size(); ++bin) {
-        const std::span<const float> shares = looks[hue_column(bin)];
+        const std::span<const float> shares = looks[column_name(hue_columns, bin)];
         for (std::size_t row = 0; row < hues.size(); ++row) hues[row][bin] = shares[row];
     }
     return hues;

@@ -14,9 +14,6 @@ namespace {
 
 using datasets::LabelKind;
 
-/// One draw's key-shot F varies most. With these, a data set's mean is good to about 0.002.
-int draws_for(Protocol protocol) { return protocol == Protocol::keyshot ? 200 : 20; }
-
 bool summaries_need_looks(const datasets::LabelledVideo& video) {
     return video.labels.kind == LabelKind::grades && video.segments.empty();
 }
@@ -114,7 +111,7 @@ Figures Judge::score(Protocol protocol, Baseline baseline, std::uint64_t seed) c
         case Baseline::people:
             return scorer->score_people();
         case Baseline::random:
-            return score_random(*scorer, panel, draws_for(protocol), seed, state_->name());
+            return score_random(*scorer, panel, protocol, seed, state_->name());
         case Baseline::keep_all:
             return score_keep_all(*scorer, panel);
         case Baseline::evenly_spaced:
