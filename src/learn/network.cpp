@@ -38,7 +38,8 @@ constexpr std::size_t fewest_videos_to_hold_back = 10;
 constexpr std::size_t held_back_one_in = 5;
 constexpr std::size_t patience = 4;  ///< In rounds.
 
-constexpr int most_training_threads = 4;  ///< A step is too small to occupy more.
+/// With fewer, a step is so small that threads mostly wait for each other, spinning.
+constexpr std::size_t columns_per_thread = 512;
 
 Architecture architecture_of(Learner learner, std::size_t columns) {
     return {learner == Learner::lstm ? Architecture::Kind::lstm : Architecture::Kind::cnn,
@@ -241,8 +242,10 @@ Weights fit_network(Learner learner, std::span<const Example> examples, const Fi
     Random random(options.seed);
     Course course(examples, architecture, random);
     std::vector<float> best = initial_weights(architecture, set.mean_target(), random);
-    const auto trainer = load_module<neural::Module>().start_training(
-        architecture, best, options.device, std::min(options.threads, most_training_threads));
+    const int threads =
+        std::min<int>(options.threads, block_count(set.columns, columns_per_thread));
+    const auto trainer =
+        load_module<neural::Module>().start_training(architecture, best, options.device, threads);
 
     const std::size_t steps = course.round_steps();
     double least_error = std::numeric_limits<double>::infinity();

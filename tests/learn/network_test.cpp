@@ -157,9 +157,10 @@ TEST_P(Network, StopsWhenProgressThrowsAndThenPredictsInAForkedProcess) {
     const auto stop_soon = [](double done) {
         if (done > 0.02) throw Cancelled();
     };
-    EXPECT_THROW(
-        std::ignore = fit(GetParam(), echoes(2, 300, 5), {.threads = 2, .progress = stop_soon}),
-        Cancelled);
+    const Example wide_enough_for_two_threads = made::rows(64, 600, 5);
+    EXPECT_THROW(made::fitted(GetParam(), wide_enough_for_two_threads,
+                              {.threads = 2, .progress = stop_soon}),
+                 Cancelled);
 
     const auto predictor = make_predictor(GetParam(), random_weights(GetParam()), 2);
     const Matrix features = made::rows(100, 2, 6).features;
@@ -197,7 +198,7 @@ TEST(Networks, LearnGradesAndFollowTheirSeed) {
     const Weights weights = made::fitted(Learner::cnn, video);
     const Floats scores = make_predictor(Learner::cnn, weights, 2)->predict(video.features, 1);
     for (std::size_t row = 0; row < 200; ++row) EXPECT_NEAR(scores[row], video.targets[row], 0.1);
-    EXPECT_TRUE(made::fitted(Learner::cnn, video) == weights);
+    EXPECT_TRUE(made::fitted(Learner::cnn, video, {.threads = 2}) == weights);
     EXPECT_FALSE(made::fitted(Learner::cnn, video, {.seed = 1}) == weights);
 }
 
