@@ -1,7 +1,10 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
-add_executable(keyreel_cli command_line.cpp console.cpp main.cpp progress_bar.cpp)
+add_executable(keyreel_cli
+  cli11.cpp command_line.cpp commands.cpp console.cpp learning_options.cpp main.cpp
+  option_kinds.cpp progress_bar.cpp)
+target_compile_definitions(keyreel_cli PRIVATE CLI11_COMPILE)
 set_target_properties(keyreel_cli PROPERTIES OUTPUT_NAME keyreel)
 target_link_libraries(keyreel_cli PRIVATE keyreel CLI11::CLI11 fmt::fmt indicators::indicators)
 target_compile_options(keyreel_cli PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.

@@ -12,6 +12,8 @@
 #include <numeric>
 
 #include "keyreel/keyreel.hpp"
+#include "learning_options.hpp"
+#include "option_kinds.hpp"
 
 namespace keyreel::cli {
 namespace {
@@ -24,6 +26,8 @@ constexpr const char* examples = R"(Examples:
   keyreel render summaries/trip         the files again, after editing summary.json
   keyreel export summaries/trip -f otio the skim as a timeline for an editor
   keyreel archive/ --skip-existing      every video under a folder; resumes
+  keyreel train --dataset mine/ -o m.kr learn from the labels saved in report pages
+  keyreel skim new.mp4 --model m.kr     a skim by that model
   keyreel demo                          try it with no video at hand
 
 'keyreel COMMAND --help' lists a command's options.
@@ -32,65 +36,27 @@ Exit status: 0 done, 1 an input or output failed, 2 wrong usage, 3 video was dam
 struct CommandName {
     Command command;
     const char* name;
+    const char* operands;
     const char* help;
 };
 
 constexpr auto command_names = std::to_array<CommandName>({
-    {Command::summarize, "summarize", "Key frames, storyboard, skim and report (the default)"},
-    {Command::keyframes, "keyframes", "Sharp, distinct frames that cover the video"},
-    {Command::shots, "shots", "Frame-exact cuts, fades and dissolves"},
-    {Command::skim, "skim", "A short version of the video, with sound"},
-    {Command::render, "render", "Pictures, skim and report again, from an edited summary"},
-    {Command::export_to, "export", "A summary as a timeline, table, chapters, sprites or GIF"},
-    {Command::demo, "demo", "Make a short clip and summarize it"},
+    {Command::summarize, "summarize", "VIDEO... ",
+     "Key frames, storyboard, skim and report (the default)"},
+    {Command::keyframes, "keyframes", "VIDEO... ", "Sharp, distinct frames that cover the video"},
+    {Command::shots, "shots", "VIDEO... ", "Frame-exact cuts, fades and dissolves"},
+    {Command::skim, "skim", "VIDEO... ", "A short version of the video, with sound"},
+    {Command::render, "render", "SUMMARY ",
+     "Pictures, skim and report again, from an edited summary"},
+    {Command::export_to, "export", "SUMMARY ",
+     "A summary as a timeline, table, chapters, sprites or GIF"},
+    {Command::features, "features", "VIDEO -o FILE ", "A video's features as a table"},
+    {Command::train, "train", "--dataset PATH -o MODEL ", "Fit a model on labelled videos"},
+    {Command::evaluate, "evaluate", "--dataset PATH ", "Score methods against people's labels"},
+    {Command::demo, "demo", "", "Make a short clip and summarize it"},
 });
 
 constexpr int most_audio_tracks = 1000;  // FFmpeg's limit on streams.
-
-/// A decimal number in a range. CLI11's own reading takes "010" for 8.
-CLI::Validator whole_number(int least, int most) {
-    return {[=](std::string& text) {
-                int value = 0;
-                const char* end = text.data() + text.size();
-                const auto [rest, error] = std::from_chars(text.data(), end, value);
-                if (error != std::errc{} || rest != end || value < least || value > most) {
-                    return fmt::format("'{}' is not a whole number from {} to {}", text, least,
-                                       most);
-                }
-                text = std::to_string(value);
-                return std::string();
-            },
-            ""};
-}
-
-/// An option whose text goes to `read`, which may throw OptionError.
-CLI::Option* add_read(CLI::App& command, const std::string& name, const std::string& help,
-                      const std::function<void(const std::string&)>& read) {
-    const auto checked = [=](const std::string& text) {
-        try {
-            read(text);
-        } catch (const OptionError& error) {
-            throw CLI::ValidationError(name.substr(name.find("--")), error.what());
-        }
-    };
-    return command.add_option_function<std::string>(name, checked, help);
-}
-
-/// An option that takes the name of one of `choices`, in any case.
-template <typename Choice>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& help,
-                        Choice& chosen, std::initializer_list<Choice> choices,
-                        std::map<std::string, Choice> by_name = {}) {
-    std::string names;
-    for (const Choice choice : choices) {
-        by_name.emplace(to_string(choice), choice);
-        names += fmt::format("{}{}", names.empty() ? "" : "|", to_string(choice));
-    }
-    const auto read = [&chosen, by_name](const std::string& text) { chosen = by_name.at(text); };
-    return add_read(command, name, help, read)
-        ->type_name(names)
-        ->transform(CLI::IsMember(by_name, CLI::ignore_case).description(""));
-}
 
 std::variant<Share, Time> parse_length(const std::string& text) {
     double number = 0;
@@ -115,8 +81,10 @@ void add_keyframe_options(CLI::App& command, KeyframeOptions& options, ImageForm
         ->type_name("PIXELS")
         ->transform(whole_number(1, max_picture_side));
     add_choice(command, "--format", "File format of the stills (default: jpg)", format,
-               {ImageFormat::jpg, ImageFormat::png, ImageFormat::webp},
-               {{"jpeg", ImageFormat::jpg}});
+               std::array{ImageFormat::jpg, ImageFormat::png, ImageFormat::webp})
+        ->transform([](const std::string& text) {
+            return CLI::detail::to_lower(text) == "jpeg" ? "jpg" : text;
+        });
     command.add_flag("--exhaustive", options.exhaustive, "Look at every frame");
 }
 
@@ -131,19 +99,22 @@ void add_skim_options(CLI::App& command, SkimOptions& options) {
         ->transform(whole_number(1, most_audio_tracks));
 }
 
-void add_output(CLI::App& command, Job& job, const std::string& kind, const std::string& help) {
-    add_read(command, "-o,--output", help, [&job](const std::string& path) {
-        if (path.empty()) throw OptionError("needs a name; '.' is the current folder");
-        if (path == "-") throw OptionError("cannot be standard output; name a path");
-        job.output = path;
-    })->type_name(kind);
+void add_method_options(CLI::App& command, Request& request) {
+    add_choice(command, "--method", "How to analyse (default: the model's, or auto)",
+               request.job.sections.method, all_methods);
+    command
+        .add_option("--model", request.model, "From 'keyreel train'; replaces the method's score")
+        ->type_name("FILE");
 }
 
-void add_analysis_options(CLI::App& command, Job& job) {
-    add_output(command, job, "DIR", "Holds one folder for each video (default: summaries)");
-    command.add_option("--method", "How to analyse (default: auto)")
-        ->type_name("auto")
-        ->check(CLI::IsMember({"auto"}).description(""));
+void add_video_options(CLI::App& command, Request& request) {
+    Job& job = request.job;
+    if (request.command != Command::demo) {
+        command.add_option("VIDEO", request.inputs, "Files, folders or http(s) URLs")
+            ->type_name("")
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+            ->required();
+    }
     add_read(command, "--from", "Start here, such as 90, 1:30 or 1m30s",
              [&job](const std::string& text) { job.run.from = parse_time(text); })
         ->type_name("TIME");
@@ -151,6 +122,22 @@ void add_analysis_options(CLI::App& command, Job& job) {
              [&job](const std::string& text) { job.run.to = parse_time(text); })
         ->type_name("TIME");
     command.add_flag("--join", job.join, "The inputs are the parts of one recording");
+}
+
+void add_job_options(CLI::App& command, Request& request) {
+    using enum Command;
+    Job& job = request.job;
+    const Command kind = request.command;
+    const bool whole = kind == summarize || kind == demo;
+    if (whole || kind == keyframes) {
+        add_keyframe_options(command, job.sections.keyframes.emplace(), job.format);
+    }
+    if (whole || kind == skim) add_skim_options(command, job.sections.skim.emplace());
+    job.sections.shots = whole || kind == shots;
+    job.report = whole;
+    add_output(command, job.output, "DIR", "Holds one folder for each video (default: summaries)");
+    add_method_options(command, request);
+    add_video_options(command, request);
     command.add_flag("--skip-existing", job.skip_existing,
                      "Keep results of the same source and options");
 }
@@ -165,11 +152,12 @@ void add_summary_options(CLI::App& command, Request& request) {
     if (request.command == Command::export_to) {
         using enum ExportFormat;
         add_choice(command, "-f,--format", "What to write", request.export_format,
-                   {otio, fcpxml, edl, csv, chapters, vtt, gif})
+                   std::array{otio, fcpxml, edl, csv, chapters, vtt, gif})
             ->required();
-        add_output(command, request.job, "PATH", "A file or a folder (default: with the summary)");
+        add_output(command, request.job.output, "PATH",
+                   "A file or a folder (default: with the summary)");
     } else {
-        add_output(command, request.job, "DIR",
+        add_output(command, request.job.output, "DIR",
                    "Holds one folder for each video (default: with the summary)");
     }
     command.add_option("--source", request.source, "Where the video is now; once for each part")
@@ -179,47 +167,46 @@ void add_summary_options(CLI::App& command, Request& request) {
 }
 
 void add_common_options(CLI::App& command, Request& request) {
+    using enum Command;
     Job& job = request.job;
+    const Command kind = request.command;
     command.add_option("--threads", job.run.threads, "In total (default: one for each core)")
         ->type_name("N")
         ->transform(whole_number(0, max_threads));
-    command.add_flag("--json", request.json, "Print each summary as one line of JSON");
+    if (kind != export_to && kind != features && kind != train) {
+        command.add_flag("--json", request.json, "Print each result as one line of JSON");
+    }
     command.add_flag("-q,--quiet", request.quiet, "Print only warnings, errors and --json");
-    command.add_flag("--overwrite", job.overwrite, "Replace edited summaries and files in the way");
+    if (kind != evaluate) {
+        command.add_flag("--overwrite", job.overwrite,
+                         "Replace edited summaries and files in the way");
+    }
     command.add_flag("--allow-playlists", job.run.allow_playlists,
                      "Let an input name other files and hosts");
 }
 
 /// Sets `request` up for its command, and lets that command's options fill it.
 void add_options(CLI::App& command, Request& request) {
-    using enum Command;
-    Job& job = request.job;
-    const Command kind = request.command;
-    std::string operand;
-    if (kind == render || kind == export_to) {
-        operand = " SUMMARY";
-        job.output.clear();
-        add_summary_options(command, request);
-    } else {
-        if (kind != demo) {
-            operand = " VIDEO...";
-            command.add_option("VIDEO", request.inputs, "Files, folders or http(s) URLs")
-                ->type_name("")
-                ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-                ->required();
-        }
-        const bool whole = kind == summarize || kind == demo;
-        if (whole || kind == keyframes) {
-            add_keyframe_options(command, job.sections.keyframes.emplace(), job.format);
-        }
-        if (whole || kind == skim) add_skim_options(command, job.sections.skim.emplace());
-        job.sections.shots = whole || kind == shots;
-        job.report = whole;
-        add_analysis_options(command, job);
+    switch (request.command) {
+        case Command::render:
+        case Command::export_to:
+            request.job.output.clear();
+            add_summary_options(command, request);
+            break;
+        case Command::features:
+            add_feature_options(command, request);
+            add_video_options(command, request);
+            break;
+        case Command::train:
+            add_train_options(command, request);
+            break;
+        case Command::evaluate:
+            add_evaluate_options(command, request);
+            break;
+        default:
+            add_job_options(command, request);
     }
     add_common_options(command, request);
-    if (kind == export_to) command.remove_option(command.get_option("--json"));
-    command.usage(fmt::format("Usage: keyreel {}{} [OPTIONS]", command.get_name(), operand));
 }
 
 /// Levenshtein's distance.
@@ -299,9 +286,10 @@ std::optional<Request> parse_command_line(std::vector<std::string> arguments) {
     app.get_formatter()->enable_footer_formatting(false);
 
     std::map<std::string, Request> requests;  // Each command's options fill its own.
-    for (const auto& [command, name, help] : command_names) {
-        add_options(*app.add_subcommand(name, help)->group("COMMANDS")->footer(""),
-                    requests[name] = {.command = command});
+    for (const auto& [command, name, operands, help] : command_names) {
+        CLI::App* added = app.add_subcommand(name, help)->group("COMMANDS")->footer("");
+        added->usage(fmt::format("Usage: keyreel {} {}[OPTIONS]", name, operands));
+        add_options(*added, requests[name] = {.command = command});
     }
 
     if (arguments.empty()) throw OptionError("name a video, or try 'keyreel demo'");

@@ -5,19 +5,37 @@
 #include <string>
 #include <vector>
 
+#include "keyreel/evaluation.hpp"
+#include "keyreel/features.hpp"
 #include "keyreel/job.hpp"
 
 namespace keyreel::cli {
 
-enum class Command : std::uint8_t { summarize, keyframes, shots, skim, demo, render, export_to };
+enum class Command : std::uint8_t {
+    summarize,
+    keyframes,
+    shots,
+    skim,
+    demo,
+    render,
+    export_to,
+    features,
+    train,
+    evaluate
+};
 
 /// What the user asked for.
 struct Request {
     Command command = Command::summarize;
     std::vector<std::string> inputs;  ///< Videos, or the one summary.
-    Job job;                          ///< For a summary, only `output`, `overwrite` and `run`.
+    Job job;                          ///< All commands use its `output`, `overwrite` and `run`.
     std::vector<std::string> source;  ///< Where a summary's video is now.
     ExportFormat export_format{};
+    std::optional<std::string> model;  ///< The file of `job.sections.model`, which is not read yet.
+    FeatureOptions features;
+    Study study;  ///< Its `run` is the job's.
+    Recipe recipe;
+    Comparison comparison;
     bool json = false;
     bool quiet = false;
 };

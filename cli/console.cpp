@@ -11,10 +11,6 @@
 namespace keyreel::cli {
 namespace {
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string shot_table(const std::vector<Shot>& shots) {
     constexpr std::string_view row = "{:>6} {:>12} {:>12} {:>9} {:>11} {:>9}  {}\n";
     std::string table =
@@ -62,13 +58,17 @@ std::string describe(const Result& result, const Request& request) {
     return text;
 }
 
+}  // namespace
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void print(std::string_view text) {
     if (!(std::cout << text).flush()) {
         throw OutputError("standard output: " + std::generic_category().message(errno));
     }
 }
-
-}  // namespace
 
 void print_message(std::string_view message) {
     std::cerr << fmt::format("keyreel: {}\n", printable(message));
@@ -92,7 +92,5 @@ void print_result(const Result& result, const Request& request) {
         print(describe(result, request));
     }
 }
-
-void print_path(const std::filesystem::path& path) { print(printable(path.native()) + '\n'); }
 
 }  // namespace keyreel::cli

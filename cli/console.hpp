@@ -1,6 +1,6 @@
 #pragma once
 
-#include <filesystem>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +10,12 @@
 
 namespace keyreel::cli {
 
+/// "1 shot", "2 shots".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+/// On stdout, as it is. Throws OutputError if that fails.
+void print(std::string_view text);
+
 /// One line on stderr. `message` may hold any bytes.
 void print_message(std::string_view message);
 
@@ -18,8 +24,5 @@ void print_warnings(const std::string& input, const std::vector<std::string>& wa
 
 /// The result on stdout, its warnings or its error on stderr. Throws OutputError if stdout fails.
 void print_result(const Result& result, const Request& request);
-
-/// One line on stdout. Throws OutputError if that fails.
-void print_path(const std::filesystem::path& path);
 
 }  // namespace keyreel::cli

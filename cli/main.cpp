@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "command_line.hpp"
+#include "commands.hpp"
 #include "console.hpp"
 #include "keyreel/keyreel.hpp"
 #include "progress_bar.hpp"
@@ -26,36 +27,16 @@ int run(Request request) {
     const StopOnSignal signals;
     request.job.run.stop = signals.token();
 
-    bool failed = false;
-    bool damaged = false;
-    const auto tell = [&](const Result& result) {
-        if (bar) bar->clear();
-        print_result(result, request);
-        failed = failed || result.outcome == Outcome::failed;
-        damaged = damaged || !result.summary.lost.empty();
-    };
     try {
-        const Job& job = request.job;
-        const RenderOptions options{request.source, job.output, job.overwrite, job.run};
-        if (request.command == Command::render) {
-            tell(render(request.inputs.front(), options));
-        } else if (request.command == Command::export_to) {
-            const Exported exported =
-                export_summary(request.inputs.front(), request.export_format, options);
+        const Faults faults = run_command(std::move(request), [&] {
             if (bar) bar->clear();
-            print_warnings(request.inputs.front(), exported.warnings);
-            if (!request.quiet) print_path(exported.file);
-            damaged = !exported.lost.empty();
-        } else {
-            if (request.command == Command::demo) request.inputs = {write_demo_clip(job)};
-            run_batch(request.inputs, job, tell);
-        }
+        });
+        if (faults.failed) return exit_failed;
+        return faults.damaged ? exit_damaged : 0;
     } catch (const Cancelled&) {
         bar.reset();
-        failed = true;  // Leaving this function passes the signal on.
+        return exit_failed;  // Leaving this function passes the signal on.
     }
-    if (failed) return exit_failed;
-    return damaged ? exit_damaged : 0;
 }
 
 }  // namespace

@@ -54,6 +54,11 @@ Result run_job(const Recording& recording, const Job& job);
 void run_batch(const std::vector<std::string>& inputs, const Job& job,
                const std::function<void(const Result&)>& on_result);
 
+/// `inputs` as the parts of one recording, each folder replaced by the videos under it in playing
+/// order. Throws InputError for a folder that has none.
+[[nodiscard]] Recording join_inputs(const std::vector<std::string>& inputs,
+                                    const RunOptions& run = {});
+
 /// For the calls that start from a summary.
 struct RenderOptions {
     /// Where the video is now: a file or URL for each part, or their folder. Without it, the local

@@ -6,6 +6,7 @@
 
 #include "keyreel/analysis.hpp"
 #include "keyreel/error.hpp"
+#include "keyreel/evaluation.hpp"
 #include "keyreel/feature_file.hpp"
 #include "keyreel/features.hpp"
 #include "keyreel/image.hpp"
@@ -15,6 +16,7 @@
 #include "keyreel/output.hpp"
 #include "keyreel/summary.hpp"
 #include "keyreel/time.hpp"
+#include "keyreel/training.hpp"
 
 namespace keyreel {
 

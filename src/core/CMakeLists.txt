@@ -9,6 +9,7 @@ target_sources(keyreel PRIVATE
   module.cpp
   names.cpp
   parallel_for.cpp
+  pending_file.cpp
   threads.cpp
   time.cpp
   video_index.cpp)

@@ -11,3 +11,15 @@ target_sources(keyreel PRIVATE
   protocols.cpp
   steps.cpp
   targets.cpp)
+
+# Training and evaluation on a whole data set.
+target_sources(keyreel PRIVATE
+  collection.cpp
+  contenders.cpp
+  evaluation.cpp
+  evaluation_text.cpp
+  feature_cache.cpp
+  folds.cpp
+  lessons.cpp
+  scoreboard.cpp
+  training.cpp)

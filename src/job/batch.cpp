@@ -55,7 +55,7 @@ Verdict attempt(const FoundVideo& video, const Job& job, bool alone) {
 
 FoundVideo joined(const std::vector<std::string>& inputs, const RunOptions& run) {
     try {
-        return {.recording = job::join_inputs(inputs, run)};
+        return {.recording = join_inputs(inputs, run)};
     } catch (const InputError& error) {
         return {.recording = inputs.front(), .error = error.what()};
     }

@@ -5,11 +5,13 @@
 
 #include "folders/ledger.hpp"
 #include "keyreel/error.hpp"
+#include "keyreel/job.hpp"
 #include "media/input.hpp"
 #include "media/video.hpp"
 #include "output/text.hpp"
 
-namespace keyreel::job {
+namespace keyreel {
+namespace job {
 namespace {
 
 namespace fs = std::filesystem;
@@ -88,19 +90,6 @@ std::string unique_folder_name(const Recording& recording) {
     return plain_folder_name(recording) + "-" + digest(addresses).substr(0, 8);
 }
 
-Recording join_inputs(const std::vector<std::string>& inputs, const RunOptions& run) {
-    std::vector<std::string> parts;
-    for (const std::string& input : inputs) {
-        const std::size_t before = parts.size();
-        for (const FoundVideo& video : videos_in(input)) {
-            if (!video.error.empty()) throw InputError(video.error);
-            if (is_part(video, run)) parts.push_back(video.input());
-        }
-        if (parts.size() == before) throw InputError(no_videos_in(input));
-    }
-    return Recording(std::move(parts));
-}
-
 std::vector<FoundVideo> find_videos(const std::vector<std::string>& inputs) {
     std::vector<FoundVideo> videos;
     std::map<std::string, std::size_t> positions;  // By address.
@@ -122,4 +111,20 @@ std::string no_videos_in(const std::string& folder) {
     return folder + ": no videos in this folder";
 }
 
-}  // namespace keyreel::job
+}  // namespace job
+
+Recording join_inputs(const std::vector<std::string>& inputs, const RunOptions& run) {
+    using namespace job;
+    std::vector<std::string> parts;
+    for (const std::string& input : inputs) {
+        const std::size_t before = parts.size();
+        for (const FoundVideo& video : videos_in(input)) {
+            if (!video.error.empty()) throw InputError(video.error);
+            if (is_part(video, run)) parts.push_back(video.input());
+        }
+        if (parts.size() == before) throw InputError(no_videos_in(input));
+    }
+    return Recording(std::move(parts));
+}
+
+}  // namespace keyreel

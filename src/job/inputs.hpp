@@ -20,10 +20,6 @@ namespace keyreel::job {
 /// The name when the plain one is not free: "trip-1a2b3c4d". It depends only on the address.
 [[nodiscard]] std::string unique_folder_name(const Recording& recording);
 
-/// `inputs` as the parts of one recording, each folder replaced by the videos under it.
-/// Throws InputError for a folder that has none.
-[[nodiscard]] Recording join_inputs(const std::vector<std::string>& inputs, const RunOptions& run);
-
 /// `inputs` in order, each source once, with each folder replaced by the videos under it.
 [[nodiscard]] std::vector<FoundVideo> find_videos(const std::vector<std::string>& inputs);
 

@@ -30,6 +30,7 @@ struct Model {
     std::vector<std::int32_t>
         selected;  ///< The columns that the rest see: ascending, at least one.
     Scaler scaler;
+    std::vector<std::string> videos;  ///< A hash of the content of each that it learned from.
     Weights weights;
     std::shared_ptr<const Predictor> predictor;  ///< Made from `weights`.
 };

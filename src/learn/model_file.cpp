@@ -2,7 +2,6 @@
 // reading what this one writes.
 
 #include <fmt/ranges.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -12,7 +11,7 @@
 #include <ranges>
 #include <utility>
 
-#include "core/files.hpp"
+#include "core/pending_file.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/method.hpp"
 #include "learn/model.hpp"
@@ -50,7 +49,7 @@ safetensors::Entry entry(std::string name, const std::vector<Number>& numbers) {
 std::string serialize(const learn::Model& model) {
     const Recipe& recipe = model.recipe;
     const learn::Inputs& inputs = model.inputs;
-    const safetensors::Metadata settings{
+    safetensors::Metadata settings{
         {format_key, std::to_string(current_format)},
         {"method", std::string(to_string(recipe.method))},
         {"learner", std::string(to_string(recipe.learner))},
@@ -61,6 +60,7 @@ std::string serialize(const learn::Model& model) {
         {"reencode", fmt::to_string(inputs.features && inputs.features->reencode)},
         {"columns", fmt::to_string(fmt::join(inputs.columns, "\n"))},
     };
+    if (!model.videos.empty()) settings["videos"] = fmt::to_string(fmt::join(model.videos, "\n"));
     const std::vector<float> threshold{model.subsampling.threshold};
     std::vector<safetensors::Entry> arrays{
         entry("subsampler.threshold", threshold),
@@ -103,6 +103,7 @@ public:
         const std::size_t used = model.selected.size();
         model.scaler = {finite("scaler.mean", used), sizes("scaler.deviation", used),
                         sizes("scaler.limit", used)};
+        if (header_.metadata.contains("videos")) model.videos = lines("videos");
         model.weights = weights();
         model.predictor = learn::make_predictor(model.recipe.learner, model.weights, used);
         return model;
@@ -123,6 +124,14 @@ private:
         return setting(name) == "true";
     }
 
+    [[nodiscard]] std::vector<std::string> lines(const std::string& name) const {
+        std::vector<std::string> texts;
+        for (const auto line : std::views::split(setting(name), '\n')) {
+            texts.emplace_back(line.begin(), line.end());
+        }
+        return texts;
+    }
+
     /// The enumerator, up to `last`, that a setting names.
     template <class Choice>
     [[nodiscard]] Choice choice(const std::string& name, Choice last) const {
@@ -139,9 +148,7 @@ private:
             inputs.features = {choice("features", FeatureSet::coding), flag("reencode")};
             require(setting("features") == setting("method"), "features");
         }
-        for (const auto name : std::views::split(setting("columns"), '\n')) {
-            inputs.columns.emplace_back(name.begin(), name.end());
-        }
+        inputs.columns = lines("columns");
         return inputs;
     }
 
@@ -235,23 +242,7 @@ Model::Model(learn::Model content)
     : content_(std::make_shared<const learn::Model>(std::move(content))) {}
 
 void Model::save(const fs::path& file, bool overwrite) const {
-    std::error_code unknown;  // Whatever hides the file also stops the writing, with its cause.
-    const fs::file_status there = fs::symlink_status(file, unknown);
-    if (!file.has_filename() || (fs::exists(there) && !fs::is_regular_file(there))) {
-        throw OutputError(file.string() + ": is not a plain file; choose another name");
-    }
-    if (fs::exists(there) && !overwrite) {
-        throw OutputError(file.string() + ": exists already; --overwrite replaces it");
-    }
-    if (file.has_parent_path()) create_folder(file.parent_path());
-    const fs::path scratch = file.parent_path() / fmt::format(".keyreel-{}.part", gettid());
-    try {
-        replace_file(file, serialize(*content_), scratch);
-    } catch (const OutputError& error) {
-        unlink(scratch.c_str());
-        const std::string message = error.what();  // It may name the scratch file.
-        throw OutputError(file.string() + message.substr(message.rfind(": ")));
-    }
+    save_file(file, serialize(*content_), overwrite);
 }
 
 Method Model::method() const { return content_->recipe.method; }

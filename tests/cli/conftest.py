@@ -10,6 +10,14 @@ import pytest
 from support import PASSWORD, Keyreel, make_clip
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    """Keeps the features of test videos out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture
 def keyreel(tmp_path):
     """Runs the program in the test's own folder: keyreel("shots", clip, status=0)."""

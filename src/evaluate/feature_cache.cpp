@@ -1,0 +1,120 @@
+#include "evaluate/feature_cache.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <glib.h>
+#include <link.h>
+#include <xxhash.h>
+
+#include <span>
+#include <vector>
+
+#include "core/pending_file.hpp"
+#include "keyreel/error.hpp"
+#include "learn/safetensors.hpp"
+#include "media/input.hpp"
+
+namespace keyreel::evaluate {
+namespace {
+
+namespace fs = std::filesystem;
+namespace safetensors = learn::safetensors;
+
+template <class Number>
+std::string_view bytes_of(std::span<const Number> numbers) {
+    return {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()};
+}
+
+template <class Number>
+std::vector<Number> numbers_at(std::string_view file, const safetensors::Place& place) {
+    std::vector<Number> numbers(place.size / sizeof(Number));
+    file.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number),
+              place.offset);
+    return numbers;
+}
+
+/// Identifies the program or library that holds this code.
+const std::string& this_build() {
+    static const std::string hash = [] {
+        Dl_info symbol{};
+        link_map* holder = nullptr;
+        dladdr1(&hash, &symbol, reinterpret_cast<void**>(&holder), RTLD_DL_LINKMAP);
+        return content_hash(*holder->l_name != '\0' ? holder->l_name : "/proc/self/exe", {});
+    }();
+    return hash;
+}
+
+/// Covers all that an entry holds, and the build.
+std::string seal_of(const Features& features) {
+    return fmt::format("{} {} {}", this_build(), content_hash(features.table),
+                       features.options.reencode);
+}
+
+/// Throws for a file that `store` did not write.
+Features read_entry(const fs::path& path, const safetensors::Header& header) {
+    const std::string file = read_file(path);
+    Features features{FeatureTable(numbers_at<double>(file, header.arrays.at("time")))};
+    for (std::size_t column = 0; column + 1 < header.arrays.size(); ++column) {
+        const std::string key = std::to_string(column);
+        features.table.add(header.metadata.at(key), numbers_at<float>(file, header.arrays.at(key)));
+    }
+    features.options.reencode = header.metadata.at("reencode") == "true";
+    return features;
+}
+
+}  // namespace
+
+std::string content_hash(const fs::path& file, const std::stop_token& stop) {
+    const media::Input input(file, {});
+    std::vector<std::uint8_t> block(1 << 20);
+    XXH64_hash_t hash = 0;
+    for (std::int64_t offset = 0; offset < input.size(); offset += std::ssize(block)) {
+        if (stop.stop_requested()) throw Cancelled();
+        const std::int64_t length = input.read(offset, block);
+        if (length < 0) input.fail(std::generic_category().message(static_cast<int>(-length)));
+        hash = XXH3_64bits_withSeed(block.data(), length, hash);
+    }
+    return fmt::format("{:016x}", hash);
+}
+
+std::string content_hash(const FeatureTable& table) {
+    XXH64_hash_t hash = 0;
+    const auto add = [&](std::string_view bytes) {
+        hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash);
+    };
+    add(bytes_of(table.times()));
+    for (const FeatureTable::Column& column : table.columns()) {
+        add(column.name);
+        add(bytes_of<float>(column.values));
+    }
+    return fmt::format("{:016x}", hash);
+}
+
+FeatureCache::FeatureCache(const fs::path& folder)
+    : folder_(folder.empty() ? fs::path(g_get_user_cache_dir()) / "keyreel/features" : folder) {}
+
+std::optional<Features> FeatureCache::find(const std::string& key) const {
+    try {
+        const auto header = safetensors::read_header(folder_ / key);
+        if (!header) return std::nullopt;
+        Features features = read_entry(folder_ / key, *header);
+        if (header->metadata.at("seal") == seal_of(features)) return features;
+    } catch (const std::exception&) {
+        return std::nullopt;  // Whatever is wrong with an entry, measuring again replaces it.
+    }
+    return std::nullopt;
+}
+
+void FeatureCache::store(const std::string& key, const Features& features) const {
+    safetensors::Metadata metadata{{"seal", seal_of(features)},
+                                   {"reencode", fmt::to_string(features.options.reencode)}};
+    std::vector<safetensors::Entry> arrays{{"time", "F64", bytes_of(features.table.times())}};
+    for (const FeatureTable::Column& column : features.table.columns()) {
+        const std::string number = std::to_string(arrays.size() - 1);
+        metadata[number] = column.name;
+        arrays.push_back({number, "F32", bytes_of<float>(column.values)});
+    }
+    save_file(folder_ / key, safetensors::serialize(metadata, arrays), true);
+}
+
+}  // namespace keyreel::evaluate

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "evaluate/collection.hpp"
+#include "evaluate/contenders.hpp"
+#include "keyreel/evaluation.hpp"
+
+namespace keyreel::evaluate {
+
+/// The rows of `protocol`: the baselines on all `tested` videos, the baselines again for each
+/// smaller set that some contenders answered, and the contenders. A video counts as often as it is
+/// listed. Rows of which the protocol says nothing are left out.
+[[nodiscard]] std::vector<EvaluationRow> score_rows(Protocol protocol, const Collection& collection,
+                                                    const std::vector<std::size_t>& tested,
+                                                    const std::vector<Contender>& contenders);
+
+}  // namespace keyreel::evaluate
