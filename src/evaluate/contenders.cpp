@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "core/progress.hpp"
+#include "core/parallel_map.hpp"
 #include "core/stopwatch.hpp"
 #include "core/threads.hpp"
 #include "methods/analysis.hpp"
@@ -96,31 +96,44 @@ Contender Examiner::outside(const std::vector<std::optional<FeatureTable>>& scor
 }
 
 Contender Examiner::in_folds(const Lessons& lessons, const Recipe& recipe,
-                             std::span<const datasets::Split> splits, std::string name,
-                             const std::function<void(double)>& progress) const {
+                             std::span<const datasets::Split> splits, std::string name) const {
     Contender contender{std::move(name), recipe};
+    const Stopwatch stopwatch;
+    const std::vector<learn::Model> models = fit_folds(lessons, recipe, splits, contender.name);
+    contender.seconds = stopwatch.seconds();
     for (std::size_t fold = 0; fold < splits.size(); ++fold) {
-        const datasets::Split& split = splits[fold];
-        std::set<std::string> held_out;
-        for (const std::size_t video : split.test) held_out.insert(collection_.identity(video));
-        const auto admit = [&](const Lesson& lesson) {
-            return !held_out.contains(lesson.identity) &&
-                   (!lesson.video || std::ranges::count(split.train, *lesson.video) > 0);
-        };
-        const Stopwatch stopwatch;
-        const learn::Model model = lessons.fit(recipe, admit, [&](double done) {
-            progress((static_cast<double>(fold) + done) / static_cast<double>(splits.size()));
-        });
-        contender.seconds += stopwatch.seconds();
-
         for (const Lesson& lesson : lessons.all()) {
-            if (!lesson.video || std::ranges::count(split.test, *lesson.video) == 0) continue;
+            if (!lesson.is_among(splits[fold].test)) continue;
             const FeatureTable& table = *lesson.table;
-            const auto score = [&] { return learn::predict(model, to_matrix(table), threads_); };
-            ask(contender, *lesson.video, table, score, recipe.method, true);
+            const auto score = [&] {
+                return learn::predict(models[fold], to_matrix(table), threads_);
+            };
+            ask(contender, lesson.video, table, score, recipe.method, true);
         }
     }
     return contender;
+}
+
+std::vector<learn::Model> Examiner::fit_folds(const Lessons& lessons, const Recipe& recipe,
+                                              std::span<const datasets::Split> splits,
+                                              std::string_view stage) const {
+    // Networks this small gain nothing from a second thread, so their folds run side by side.
+    const bool is_network = recipe.learner == Learner::lstm || recipe.learner == Learner::cnn;
+    RunOptions run = collection_.study().run;
+    run.threads = is_network ? threads_ : 1;
+    return parallel_map(splits.size(), run, stage, [&](std::size_t fold) {
+        std::set<std::string> held_out;
+        for (const std::size_t video : splits[fold].test) {
+            held_out.insert(collection_.identity(video));
+        }
+        const auto admit = [&](const Lesson& lesson) {
+            return (lesson.augments || lesson.is_among(splits[fold].train)) &&
+                   !held_out.contains(lesson.identity);
+        };
+        return lessons.fit(recipe, admit, threads_ / run.threads, [&](double /*done*/) {
+            if (run.stop.stop_requested()) throw Cancelled();
+        });
+    });
 }
 
 void Examiner::ask(Contender& contender, std::size_t video, const FeatureTable& table,

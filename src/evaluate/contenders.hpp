@@ -44,12 +44,16 @@ public:
                                     std::string name) const;
 
     /// Fits `recipe` once for each split. No video with the content of one that the split tests is
-    /// learned from, in whichever data set it is. `progress` is told the share done.
+    /// learned from, in whichever data set it is.
     [[nodiscard]] Contender in_folds(const Lessons& lessons, const Recipe& recipe,
-                                     std::span<const datasets::Split> splits, std::string name,
-                                     const std::function<void(double)>& progress) const;
+                                     std::span<const datasets::Split> splits,
+                                     std::string name) const;
 
 private:
+    [[nodiscard]] std::vector<learn::Model> fit_folds(const Lessons& lessons, const Recipe& recipe,
+                                                      std::span<const datasets::Split> splits,
+                                                      std::string_view stage) const;
+
     /// Adds the answer of `score`, which is timed, for one video.
     void ask(Contender& contender, std::size_t video, const FeatureTable& table,
              const std::function<Scores()>& score, Method method, bool has_model) const;

@@ -3,16 +3,13 @@
 #include "keyreel/evaluation.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
 #include <iterator>
 #include <numeric>
-#include <ranges>
 #include <utility>
 
-#include "core/progress.hpp"
 #include "core/threads.hpp"
 #include "evaluate/contenders.hpp"
 #include "evaluate/folds.hpp"
@@ -76,7 +73,7 @@ std::string name_of(const Recipe& recipe, std::optional<Method> method) {
 std::vector<Split> folds_of(const Lessons& lessons, const Study& study, std::size_t count) {
     std::vector<std::size_t> videos;
     for (const Lesson& lesson : lessons.all()) {
-        if (lesson.video) videos.push_back(*lesson.video);
+        if (!lesson.augments) videos.push_back(lesson.video);
     }
     if (videos.size() < 2) {
         throw InputError(study.dataset.string() +
@@ -141,10 +138,8 @@ private:
             splits_.empty() ? folds_of(lessons, study_, comparison_.folds) : splits_;
         evaluation_.folds = splits.size();
         for (const Recipe& recipe : grid_of(comparison_, method.value_or(Method::automatic))) {
-            const std::string name = name_of(recipe, method);
-            Progress progress(study_.run, name);
-            contenders_.push_back(examiner_.in_folds(lessons, recipe, splits, name,
-                                                     [&](double done) { progress.update(done); }));
+            contenders_.push_back(
+                examiner_.in_folds(lessons, recipe, splits, name_of(recipe, method)));
         }
     }
 

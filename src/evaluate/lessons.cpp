@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/threads.hpp"
 #include "keyreel/error.hpp"
 
 namespace keyreel::evaluate {
@@ -46,11 +45,15 @@ std::vector<std::string> column_names(const FeatureTable& table) {
     return names;
 }
 
+bool Lesson::is_among(std::span<const std::size_t> videos) const {
+    return !augments && std::ranges::count(videos, video) > 0;
+}
+
 Lessons::Lessons(Collections& collections, std::optional<Method> method)
     : study_(collections.front().study()) {
     if (method) inputs_.features = common_options(collections, *method);
     for (Collection& collection : collections) {
-        const bool is_first = &collection == &collections.front();
+        const bool augments = &collection != &collections.front();
         const Measured& measured = collection.features(inputs_.features);
         for (std::size_t video = 0; video < measured.size(); ++video) {
             const std::optional<Features>& features = measured[video];
@@ -62,8 +65,7 @@ Lessons::Lessons(Collections& collections, std::optional<Method> method)
                     "{}: it stores {} features, and {} has {}", collection.report().path.string(),
                     table.columns().size(), study_.dataset.string(), inputs_.columns.size()));
             }
-            lessons_.push_back({is_first ? std::optional(video) : std::nullopt,
-                                collection.identity(video), &table,
+            lessons_.push_back({video, augments, collection.identity(video), &table,
                                 collection.judge(video).targets(method.value_or(Method::automatic),
                                                                 table.times())});
         }
@@ -71,7 +73,7 @@ Lessons::Lessons(Collections& collections, std::optional<Method> method)
 }
 
 learn::Model Lessons::fit(const Recipe& recipe, const std::function<bool(const Lesson&)>& admit,
-                          std::function<void(double)> progress) const {
+                          int threads, std::function<void(double)> progress) const {
     std::vector<learn::Example> examples;
     std::vector<std::string> videos;
     for (const Lesson& lesson : lessons_) {
@@ -82,8 +84,7 @@ learn::Model Lessons::fit(const Recipe& recipe, const std::function<bool(const L
     try {
         if (examples.empty()) throw InputError("a fold has no other video to learn from");
         learn::Model model = learn::train(
-            recipe, inputs_, examples,
-            {study_.seed, thread_count(study_.run.threads), study_.device, std::move(progress)});
+            recipe, inputs_, examples, {study_.seed, threads, study_.device, std::move(progress)});
         model.videos = std::move(videos);
         return model;
     } catch (const InputError& error) {

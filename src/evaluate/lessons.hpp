@@ -27,10 +27,14 @@ using Collections = std::deque<Collection>;
 
 /// One labelled video, as features and targets.
 struct Lesson {
-    std::optional<std::size_t> video;  ///< Its place in the first data set; absent in another.
+    std::size_t video = 0;  ///< Its place in its data set.
+    bool augments = false;  ///< That data set is not the first.
     std::string identity;
     const FeatureTable* table = nullptr;
     std::vector<float> targets;
+
+    /// `videos` are places in the first data set.
+    [[nodiscard]] bool is_among(std::span<const std::size_t> videos) const;
 };
 
 /// All that one method can learn from in a study. Every video has features of the same kind.
@@ -44,7 +48,7 @@ public:
 
     /// Fits on the lessons that `admit` passes. Throws InputError and OptionError.
     [[nodiscard]] learn::Model fit(const Recipe& recipe,
-                                   const std::function<bool(const Lesson&)>& admit,
+                                   const std::function<bool(const Lesson&)>& admit, int threads,
                                    std::function<void(double)> progress) const;
 
 private:

@@ -5,6 +5,7 @@
 
 #include "core/pending_file.hpp"
 #include "core/progress.hpp"
+#include "core/threads.hpp"
 #include "evaluate/lessons.hpp"
 #include "folders/search.hpp"
 #include "learn/safetensors.hpp"
@@ -28,13 +29,15 @@ void check_model_file(const std::filesystem::path& file, bool overwrite) {
 
 Training train(const Study& study, const Recipe& recipe) {
     using namespace evaluate;
+    const int threads = thread_count(study.run.threads);
     Collections collections = open_collections(study, {}, std::array{recipe.method});
     const bool stored = recipe.method == Method::automatic && collections.front().stores_features();
     const Lessons lessons(collections, stored ? std::nullopt : std::optional(recipe.method));
 
     Progress progress(study.run, "training");
     Training training{Model(lessons.fit(
-        recipe, [](const Lesson&) { return true; }, [&](double done) { progress.update(done); }))};
+        recipe, [](const Lesson&) { return true; }, threads,
+        [&](double done) { progress.update(done); }))};
     training.videos = lessons.all().size();
     for (const Lesson& lesson : lessons.all()) training.rows += lesson.table->rows();
     training.datasets = reports_of(collections);
