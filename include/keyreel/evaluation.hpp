@@ -57,7 +57,7 @@ struct Evaluation {
 /// A table for each protocol, in lines of text.
 [[nodiscard]] std::string to_text(const Evaluation& evaluation);
 
-/// One line of JSON, as docs/evaluation.md describes it.
+/// One line of JSON, as docs/training.md describes it.
 [[nodiscard]] std::string to_json(const Evaluation& evaluation);
 
 }  // namespace keyreel

@@ -1,4 +1,4 @@
-// What an evaluation compares, and in which order. docs/evaluation.md tells the whole of it.
+// What an evaluation compares, and in which order. docs/training.md tells the whole of it.
 
 #include "keyreel/evaluation.hpp"
 
