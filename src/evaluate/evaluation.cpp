@@ -14,6 +14,7 @@
 #include "evaluate/contenders.hpp"
 #include "evaluate/folds.hpp"
 #include "evaluate/scoreboard.hpp"
+#include "keyreel/error.hpp"
 
 namespace keyreel {
 namespace evaluate {
