@@ -13,7 +13,7 @@ def rank_figures(keyreel, dataset, scores):
     file = keyreel.folder / "outside.json"
     file.write_text(json.dumps({name: list(map(float, row)) for name, row in scores.items()}))
     result = keyreel(
-        "evaluate", "--dataset", dataset, "--scores", file, "--protocol", "rank", "--json"
+        "evaluate", "--dataset", dataset, "--scores", file.name, "--protocol", "rank", "--json"
     )
     return {row["name"]: (row["tau"], row["rho"]) for row in json.loads(result.stdout)["rows"]}
 
