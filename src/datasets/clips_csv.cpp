@@ -8,6 +8,7 @@
 #include <map>
 
 #include "core/progress.hpp"
+#include "core/ranges.hpp"
 #include "datasets/layouts.hpp"
 #include "datasets/numbers.hpp"
 #include "datasets/sheet.hpp"
@@ -31,6 +32,8 @@ constexpr std::array<ColumnName, 3> export_columns{{{" kind "}, {" number "}, {"
 
 /// A time that was rounded up may pass the video's end by this many seconds.
 constexpr double end_slack = 1;
+
+constexpr std::size_t most_clips = 2'000'000;
 
 /// A row, with the file that it is from.
 struct Clip {
@@ -70,6 +73,8 @@ public:
             if (row.cells[video_cell].empty()) clip.fail("the video is missing");
             if (row.cells[start_cell].empty()) clip.fail("the start is missing");
             if (row.cells[end_cell].empty()) clip.fail("the end is missing");
+            if (++count_ > most_clips)
+                clip.fail(fmt::format("over the limit of {} clips", most_clips));
             numbers.study(row.cells[start_cell]);
             numbers.study(row.cells[end_cell]);
             (row.cells[user_cell].empty() ? line_without : line_with_user) = row.line;
@@ -112,6 +117,7 @@ private:
 
     VideoFiles videos_;
     std::deque<NumberReader> readers_;
+    std::size_t count_ = 0;
 };
 
 /// The label frames that a row chooses: at least one.
@@ -155,8 +161,11 @@ Labels labels_of(const std::vector<Clip>& clips, VideoLength length) {
     std::size_t person = 0;
     for (const auto& [user, own] : people) {
         const std::span<float> chosen = labels.people.row(person++);
+        std::vector<FrameRange> ranges;
         for (const Clip* clip : own) {
-            const FrameRange range = frames_of(*clip, length.seconds, std::ssize(chosen));
+            ranges.push_back(frames_of(*clip, length.seconds, std::ssize(chosen)));
+        }
+        for (const FrameRange range : joined(std::move(ranges))) {
             std::ranges::fill(chosen.subspan(range.first, range.size()), 1.F);
         }
     }

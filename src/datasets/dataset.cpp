@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <functional>
 
 #include "datasets/layouts.hpp"
 #include "datasets/sheet.hpp"
@@ -32,14 +33,28 @@ bool is_for_labels(const fs::path& folder) {
     return is_named(folder, " gt data matlab labels annotations ") || is_user_summary(folder);
 }
 
+/// `folder`, and those in it that may hold labels.
+std::vector<fs::path> label_folders(const fs::path& folder) {
+    std::vector<fs::path> folders = subfolders_of(folder);
+    std::erase_if(folders, std::not_fn(is_for_labels));
+    folders.insert(folders.begin(), folder);
+    return folders;
+}
+
 /// The set's folder, given the one that holds its labels.
 fs::path root_for(const fs::path& folder) {
-    const std::vector<fs::path> beside =
-        is_for_labels(folder) ? subfolders_of(folder.parent_path()) : std::vector<fs::path>();
-    const bool has_videos_beside =
-        std::ranges::any_of(beside, [](const fs::path& other) { return name_has(other, "video"); });
-    const bool is_published = is_named(folder, " gt matlab ") || is_user_summary(folder);
-    return has_videos_beside || is_published ? folder.parent_path() : folder;
+    if (!is_for_labels(folder)) return folder;
+    const auto is_for_videos = [](const fs::path& other) { return name_has(other, "video"); };
+    const bool is_part = is_named(folder, " gt matlab ") || is_user_summary(folder) ||
+                         std::ranges::any_of(subfolders_of(folder.parent_path()), is_for_videos);
+    return is_part ? folder.parent_path() : folder;
+}
+
+/// "trip.labels.csv" as the report page saves it, or "labels (1).csv". Such a file is never passed
+/// over: reading it says what is wrong.
+bool is_named_as_labels(const fs::path& file) {
+    const std::string stem = '.' + output::lower_case(file.stem());
+    return has_extension(file, " csv ") && stem.substr(stem.rfind('.')).starts_with(".labels");
 }
 
 bool has_variable(const fs::path& file, const std::string& name) {
@@ -66,8 +81,9 @@ std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
     if (has_keyframe_folders(folder)) return read_keyframe_folders(folder, root_for(folder), run);
     if (!with_tables) return std::nullopt;
     for (const fs::path& file : files_in(folder, " tsv ")) {
-        if (is_tvsum_tsv(file) && !is_clips_csv(file))
+        if (is_tvsum_tsv(file) && !is_clips_csv(file)) {
             return read_tvsum_tsv(file, root_for(folder), run);
+        }
     }
     return std::nullopt;
 }
@@ -75,33 +91,22 @@ std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
 /// The same, also in the folders that such a set has. TVSum's MATLAB file goes before its table,
 /// which has no clock.
 std::optional<Dataset> read_published_set(const fs::path& folder, const RunOptions& run) {
-    std::vector<fs::path> places = subfolders_of(folder);
-    std::erase_if(places, std::not_fn(is_for_labels));
-    places.insert(places.begin(), folder);
     for (const bool with_tables : {false, true}) {
-        for (const fs::path& place : places) {
+        for (const fs::path& place : label_folders(folder)) {
             if (auto dataset = read_published(place, with_tables, run)) return dataset;
         }
     }
     return std::nullopt;
 }
 
-std::optional<Dataset> read_own_labels(const fs::path& folder, const RunOptions& run) {
-    std::vector<fs::path> files;
-    for (const fs::path& file : files_under(folder, sheet_extensions)) {
-        // A file that the page saved is never passed over: reading it says what is wrong.
-        const bool is_from_page = is_named(file, " labels.csv ") || name_has(file, ".labels.csv") ||
-                                  name_has(file, ".labels (") ||
-                                  output::lower_case(file.filename()).starts_with("labels (");
-        if (is_from_page || is_clips_csv(file)) files.push_back(file);
-    }
-    if (files.empty()) return std::nullopt;
-    return read_clips_csvs(files, root_for(folder), run);
-}
-
-std::optional<Dataset> read_folder(const fs::path& folder, const RunOptions& run) {
+/// `sheets` are the text files that may hold a user's labels.
+std::optional<Dataset> read_folder(const fs::path& folder, std::vector<fs::path> sheets,
+                                   const RunOptions& run) {
     if (auto dataset = read_published_set(folder, run)) return dataset;
-    if (auto dataset = read_own_labels(folder, run)) return dataset;
+    std::erase_if(sheets, [](const fs::path& file) {
+        return !is_named_as_labels(file) && !is_clips_csv(file);
+    });
+    if (!sheets.empty()) return read_clips_csvs(sheets, root_for(folder), run);
     const std::vector<fs::path> stores = files_in(folder, hdf5_extensions);
     if (stores.size() > 1) {
         throw InputError(fmt::format("{}: holds several HDF5 files; name one, such as {}",
@@ -113,10 +118,17 @@ std::optional<Dataset> read_folder(const fs::path& folder, const RunOptions& run
 
 /// Tries the folder, then the set that it may be a part of, or the one that it may wrap.
 std::optional<Dataset> read_around(const fs::path& folder, const RunOptions& run) {
-    if (auto dataset = read_folder(folder, run)) return dataset;
+    if (auto dataset = read_folder(folder, files_under(folder, sheet_extensions), run)) {
+        return dataset;
+    }
     const fs::path parent = folder.parent_path();
     if (is_for_labels(folder) || is_named(folder, " video videos thumbnail database ")) {
-        return read_folder(parent, run);
+        // Not all that lies under it: the parent of "Videos" is often a person's home.
+        std::vector<fs::path> sheets;
+        for (const fs::path& place : label_folders(parent)) {
+            std::ranges::copy(files_in(place, sheet_extensions), std::back_inserter(sheets));
+        }
+        return read_folder(parent, sheets, run);
     }
     for (const fs::path& above : {parent, parent.parent_path()}) {
         if (is_user_summary(above)) return read_published(above, false, run);
@@ -144,8 +156,9 @@ Dataset read_label_file(const fs::path& file, const RunOptions& run) {
     if (!is_clips_csv(file)) {
         if (is_tvsum_tsv(file)) return read_tvsum_tsv(file, root, run);
         if (name_has(file, "info")) {
-            if (auto dataset = read_published(file.parent_path(), true, run))
+            if (auto dataset = read_published(file.parent_path(), true, run)) {
                 return *std::move(dataset);
+            }
         }
     }
     return read_clips_csvs({&file, 1}, root, run);

@@ -95,9 +95,8 @@ std::string read_sheet_text(const fs::path& file) {
 }
 
 std::string read_sheet_start(const fs::path& file) {
-    std::string bytes = read_file(file, start_bytes);
     try {
-        return output::as_text(std::move(bytes), file);
+        return output::as_text(read_file(file, start_bytes), file);
     } catch (const InputError&) {
         return "";
     }

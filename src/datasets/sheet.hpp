@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-// Tables of text as people and spreadsheets save them. Every call throws InputError.
+// Tables of text as people and spreadsheets save them. Faults are InputErrors.
 
 namespace keyreel::datasets {
 
@@ -43,8 +43,9 @@ private:
     bool met_open_quote_ = false;
 };
 
-/// The text of a table file, or its first lines. Empty if those are not text.
 [[nodiscard]] std::string read_sheet_text(const std::filesystem::path& file);
+
+/// Its first lines, to recognise it by. Empty if they can't be read as text.
 [[nodiscard]] std::string read_sheet_start(const std::filesystem::path& file);
 
 /// Throws InputError("FILE: line N: cause").

@@ -22,13 +22,17 @@ constexpr std::size_t first_grade_cell = 2;  // After the video and its category
 
 bool is_grade(float value) { return value >= 1 && value <= 5; }
 
-/// Whether the row has a list of numbers where grades belong, which a title or header has not.
+bool starts_with_digit(std::string_view cell) { return cell.find_first_of("0123456789") == 0; }
+
+/// Whether the row ends in a list of numbers, in one cell or many. A title, a header and a clip's
+/// times with decimal commas do not.
 bool has_grades(const Row& row) {
+    constexpr std::size_t many = 16;
     if (row.cells.size() <= first_grade_cell) return false;
     const std::string& cell = row.cells[first_grade_cell];
-    return cell.find_first_of("0123456789") == 0 &&
-           cell.find_first_not_of("0123456789, ") >= std::min<std::size_t>(cell.size(), 16) &&
-           (cell.find(',') != std::string::npos || row.cells.size() > 16);
+    if (!starts_with_digit(cell)) return false;
+    if (row.cells.size() > many) return !starts_with_digit(row.cells[1]);
+    return std::ranges::count(cell, ',') > 1;
 }
 
 /// A tab as published. A spreadsheet may have saved it with another.
@@ -37,7 +41,7 @@ std::optional<char> separator_of(std::string_view start) {
         RowReader reader(start, separator);
         Row row;
         for (int count = 0; count < 10 && reader.next(row); ++count) {
-            if (has_grades(row) && row.cells[1].find_first_of("0123456789") != 0) return separator;
+            if (has_grades(row)) return separator;
         }
     }
     return std::nullopt;
@@ -150,7 +154,7 @@ Dataset read_tvsum_tsv(const fs::path& file, const fs::path& root, const RunOpti
     for (Row row; reader.next(row);) {
         progress.update(0);
         const std::string& last = row.cells.back();
-        const bool is_heading = last.find_first_of("0123456789") != 0 && last.size() < 200;
+        const bool is_heading = !starts_with_digit(last) && last.size() < 200;
         if (dataset.videos.empty() && is_heading && !has_grades(row)) continue;
         const std::vector<float> grades = grades_of(row, file);
         const auto [place, is_new] =

@@ -172,6 +172,19 @@ TEST_F(ClipsCsv, FindsVideosBesideTheFolderOfLabels) {
     }
 }
 
+TEST_F(ClipsCsv, LooksAboveAFolderOfVideosButNotAllAround) {
+    write_video("Videos/trip.mp4", 5);
+    write("Downloads/trip.labels.csv", header + "trip.mp4,a,3,4");
+    EXPECT_TRUE(refuses([&] { return read("Videos"); }, "no labels found"));
+    write("mine.csv", header + "trip.mp4,a,1,2");
+    EXPECT_EQ(choices_in(read("Videos")), "Videos/trip.mp4: 1-2; ");
+}
+
+TEST_F(ClipsCsv, RowsWithoutAHeaderAreNotTakenForGrades) {
+    write("mine.tsv", "café\tann\t1,5\t3\n");
+    EXPECT_TRUE(refuses([&] { return read("mine.tsv"); }, "there is no header"));
+}
+
 TEST_F(ClipsCsv, RefusesAHugeFileUnread) {
     write("labels.csv", header);
     std::filesystem::resize_file(path("labels.csv"), std::size_t{513} << 20);
