@@ -40,7 +40,7 @@ std::string hdf5_image(const Matrix& features, std::span<const double> times,
     add_array(file, "features", H5T_NATIVE_FLOAT, {features.rows, features.columns},
               features.values.data());
     add_array(file, "time", H5T_NATIVE_DOUBLE, {times.size()}, times.data());
-    add_array(file, "names", text, {names.size()}, names.data());
+    add_array(file, "names", text, {names.size()}, static_cast<const void*>(names.data()));
 
     check(H5Fflush(file, H5F_SCOPE_LOCAL));
     const ssize_t size = H5Fget_file_image(file, nullptr, 0);

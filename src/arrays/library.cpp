@@ -51,7 +51,7 @@ std::size_t Allowance::take(std::span<const std::size_t> shape, const Node& node
 std::string text_of_codes(const Node& node) {
     std::u16string codes;
     for (const double code : node.numbers().values) {
-        if (!(code >= 0 && code <= 0xFFFF)) node.fail("is not text");
+        if (code < 0 || code > 0xFFFF) node.fail("is not text");
         if (code > 0) codes.push_back(static_cast<char16_t>(code));
     }
     try {

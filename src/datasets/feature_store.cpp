@@ -64,7 +64,7 @@ Frames read_frames(const Node& video, std::size_t rows) {
 
 /// A row for each person, from values for each frame or for each pick.
 Matrix by_frame(const Node& node, const Frames& frames) {
-    const Matrix stored = number_table(node);
+    Matrix stored = number_table(node);
     const auto has_side = [&](std::size_t side) {
         return stored.rows == side || stored.columns == side;
     };

@@ -47,7 +47,9 @@ FeatureTable as_table(std::vector<double> times, const std::vector<double>& scor
 
 /// Without the lists of one item that a batch's or a channel's dimension leaves around it.
 const Json& unwrapped(const Json& value) {
-    return value.is_array() && value.size() == 1 ? unwrapped(value.front()) : value;
+    const Json* inner = &value;
+    while (inner->is_array() && inner->size() == 1) inner = &inner->front();
+    return *inner;
 }
 
 std::vector<double> scores_in(const Json& entry, const std::string& place) {

@@ -55,8 +55,8 @@ std::vector<float> grades_of(const Row& row, const fs::path& file) {
             rest.remove_prefix(std::min(text.size() + 1, rest.size()));
             while (text.starts_with(' ')) text.remove_prefix(1);
             float grade = 0;
-            const char* end = text.data() + text.size();
-            if (std::from_chars(text.data(), end, grade).ptr != end || !is_grade(grade)) {
+            const char* end = std::from_chars(text.data(), text.data() + text.size(), grade).ptr;
+            if (end != text.data() + text.size() || !is_grade(grade)) {
                 fail_at(file, row.line,
                         fmt::format("score {} is '{:.20}', not a grade from 1 to 5",
                                     grades.size() + 1, text));

@@ -8,8 +8,6 @@
 namespace keyreel::datasets {
 namespace {
 
-const std::string header = "video,user,start,end\n";
-
 class ClipsCsv : public SetFolder {
 protected:
     void SetUp() override { write_video("café.mp4", 100); }
@@ -22,6 +20,8 @@ protected:
     [[nodiscard]] auto is_refused(const std::string& text, std::string_view cause) const {
         return refuses([&] { return choices(text); }, cause);
     }
+
+    const std::string header = "video,user,start,end\n";
 };
 
 TEST_F(ClipsCsv, GivesTheSameLabelsHoweverItIsSaved) {

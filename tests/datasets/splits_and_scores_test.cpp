@@ -32,6 +32,10 @@ protected:
         write(name, text);
         return read_splits(path(name), dataset);
     }
+
+    [[nodiscard]] auto is_refused(std::string_view text, std::string_view cause) const {
+        return refuses([&] { return splits("s.yaml", text); }, cause);
+    }
 };
 
 TEST_F(Splits, ComeAsJsonOrYamlByKeyOrName) {
@@ -66,7 +70,7 @@ TEST_F(Splits, NeverLeakOrGuess) {
              {"- train: [\n", "line 2: not valid YAML"},
              {"&a [*a]", "nested too deeply"},
          }) {
-        EXPECT_TRUE(refuses([&] { return splits("s.yaml", text); }, cause));
+        EXPECT_TRUE(is_refused(text, cause));
     }
 }
 
@@ -81,6 +85,11 @@ protected:
             tables.push_back(table.value_or(FeatureTable({})));
         }
         return tables;
+    }
+
+    [[nodiscard]] auto is_refused(const std::string& name, std::string_view text,
+                                  std::string_view cause) const {
+        return refuses([&] { return scores(name, text); }, cause);
     }
 
     /// Rising scores, so many for each video.
@@ -155,7 +164,7 @@ TEST_F(OutsideScores, FaultsAreNamed) {
              {"[1, 2]", "expected scores by video"},
              {"{}", "has no scores"},
          }) {
-        EXPECT_TRUE(refuses([&] { return scores("s.json", text); }, cause));
+        EXPECT_TRUE(is_refused("s.json", text, cause));
     }
     for (const auto& [row, cause] : {
              std::pair{"Jumps;1;nan", "line 3: the score 'nan' is not a finite number"},
@@ -165,7 +174,7 @@ TEST_F(OutsideScores, FaultsAreNamed) {
              {"Leaps;1;2", "line 3: the data set has no video 'Leaps'"},
          }) {
         const std::string text = std::string("video;time;score\nJumps;0;1\n") + row;
-        EXPECT_TRUE(refuses([&] { return scores("s.csv", text); }, cause));
+        EXPECT_TRUE(is_refused("s.csv", text, cause));
     }
 }
 
