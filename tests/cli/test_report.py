@@ -379,6 +379,19 @@ def test_a_joined_recording_plays_across_its_parts(keyreel, report, tmp_path):
     report.expect_frame(74)
 
 
+def test_labels_of_a_joined_recording_name_its_parts(keyreel, report, tmp_path):
+    frames = numbered_frames()
+    parts = [encode(tmp_path / "1.mp4", frames[:50]), encode(tmp_path / "2.mp4", frames[50:75])]
+    report.open(summarize(keyreel, "--join", *parts, clips=[(0.2, 0.4), (1.6, 2.4)]))
+    report.button("Save labels").click()
+    report.field("Your name").fill("me")
+    assert report.download(lambda: report.press("Enter")).read_text().splitlines()[1:] == [
+        '"1.mp4","me",0.2,0.4',
+        '"1.mp4","me",1.6,2',
+        '"2.mp4","me",0,0.4',
+    ]
+
+
 def test_the_preview_plays_only_the_edited_clips(report, result):
     report.open(result)
     report.type_time("Clip 2 end", "4.8")

@@ -38,8 +38,14 @@ function editedSummary({ clips, keyframes }) {
 /** Quoted, and with an apostrophe before what a spreadsheet would take for a formula. */
 const csvText = (text) => `"${text.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
 
+/** Labels are of files, so a joined recording's clips are cut and timed by its parts. */
 function labelsCsv(clips, user) {
-  const rows = clips.map(({ start, end }) => [csvText(parts[0].name), csvText(user), start, end]);
+  const rows = parts.flatMap((part) => {
+    const inPart = (time) => Number((clamp(time, part.start, part.end) - part.start).toFixed(6));
+    return clips
+      .map(({ start, end }) => [csvText(part.name), csvText(user), inPart(start), inPart(end)])
+      .filter(([, , start, end]) => start < end);
+  });
   return ["video,user,start,end", ...rows].map((row) => `${row}\r\n`).join("");
 }
 
