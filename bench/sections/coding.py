@@ -48,7 +48,7 @@ def tables(bench: Bench) -> Iterator[Table]:
     as_it_is = Table(
         "Coding features: HEVC read as it is",
         "`keyreel features --set coding` and `ffmpeg -i VIDEO -f null -`, each on all cores. The "
-        "inputs are 20 s of 1080p at 30 frames a second, by x265 at `superfast` and 2 or 10 Mbit/s.",
+        "inputs are 20 s of 1080p at 30 frames/s, by x265 at `superfast` and 2 or 10 Mbit/s.",
         [*ours, *theirs, SPEED_UP],
     )
     anew = Table(

@@ -9,7 +9,7 @@
 #include "media/frame.hpp"
 
 struct x265_encoder;
-struct x265_param;
+struct x265_param;  // NOLINT(readability-identifier-naming): x265's own name.
 
 namespace keyreel::media {
 

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -22,16 +24,17 @@ public:
         const bool comparable =
             std::exchange(has_seen_, true) && picture.type != hevc::SliceType::i;
         if (comparable && frames != 0 && counts % frames == 0 && counts / frames > 0) {
-            step_ = static_cast<int>(std::min<std::int64_t>(counts / frames, INT16_MAX));
+            // Frames that are lost or hidden make a step look longer.
+            step_ = std::min(step_.value_or(INT16_MAX), counts / frames);
         }
-        return step_;
+        return static_cast<int>(step_.value_or(1));
     }
 
 private:
     bool has_seen_ = false;
     std::int64_t count_ = 0;
     std::int64_t frame_ = 0;
-    int step_ = 1;
+    std::optional<std::int64_t> step_;
 };
 
 /// Reads a video's files one after the other into one table.
