@@ -198,6 +198,17 @@ void CodingTable::set(std::int64_t frame, const CodingRow& row) {
     for (std::size_t i = 0; i < row.size(); ++i) columns_[i][frame - frames_.first] = row[i];
 }
 
+void CodingTable::bridge_gaps(std::span<const TimeRange> lost) {
+    const std::vector<float>& parts = columns_.front();
+    for (std::size_t row = 1; row < parts.size(); ++row) {
+        if (parts[row] > 0) continue;
+        const Time time = index_.time(frames_.first + static_cast<std::int64_t>(row));
+        const auto range = std::ranges::upper_bound(lost, time, {}, &TimeRange::end);
+        if (range != lost.end() && range->start <= time) continue;
+        for (std::vector<float>& column : columns_) column[row] = column[row - 1];
+    }
+}
+
 FeatureTable CodingTable::finish() && {
     std::vector<double> times;
     times.reserve(frames_.size());

@@ -41,6 +41,10 @@ public:
     /// Passes over a frame that has no row. Threads may set different frames at once.
     void set(std::int64_t frame, const CodingRow& row);
 
+    /// Gives each frame that was not set, and starts in none of the ascending ranges of `lost`, the
+    /// row before it.
+    void bridge_gaps(std::span<const TimeRange> lost);
+
     [[nodiscard]] FeatureTable finish() &&;
 
 private:

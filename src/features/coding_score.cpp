@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <numeric>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -36,8 +35,17 @@ public:
     [[nodiscard]] Row count() const { return std::ssize(times_); }
     [[nodiscard]] bool is_cut(Row row) const { return cuts_[row]; }
 
-    /// Whether what it costs to code the picture tells how much has changed within a shot.
-    [[nodiscard]] bool is_predicted(Row row) const { return !cuts_[row] && intra_[row] < 1; }
+    /// Of the `values` of predicted pictures: only their cost tells how much changes in a shot.
+    [[nodiscard]] float mean(std::span<const float> values, Rows rows) const {
+        double sum = 0;
+        int count = 0;
+        for (Row row = rows.first; row < rows.end; ++row) {
+            if (cuts_[row] || intra_[row] == 1) continue;
+            sum += values[row];
+            ++count;
+        }
+        return static_cast<float>(sum / std::max(count, 1));
+    }
 
     [[nodiscard]] Rows shot_from(Row cut) const {
         return {cut, std::find(cuts_.begin() + cut + 1, cuts_.end(), true) - cuts_.begin()};
@@ -136,23 +144,31 @@ std::vector<float> activity_index(const FeatureTable& table) {
     return index;
 }
 
-/// For each row, the mean over the predicted pictures near it in its shot.
-std::vector<float> smoothed(const std::vector<float>& values, const Pictures& pictures) {
-    std::vector<float> means(values.size());
+/// For each row, `measure(row, near)` with the rows near it in its shot.
+template <class Measure>
+std::vector<float> over_neighbourhoods(const Pictures& pictures, Measure measure) {
+    std::vector<float> results(pictures.count());
     Rows shot;
     for (Row row = 0; row < pictures.count(); ++row) {
         if (pictures.is_cut(row)) shot = pictures.shot_from(row);
-        const auto [first, end] = pictures.around(row, shot);
-        double sum = 0;
-        int count = 0;
-        for (Row other = first; other < end; ++other) {
-            if (!pictures.is_predicted(other)) continue;
-            sum += values[other];
-            ++count;
-        }
-        means[row] = static_cast<float>(sum / std::max(count, 1));
+        results[row] = measure(row, pictures.around(row, shot));
     }
-    return means;
+    return results;
+}
+
+/// The index without the pattern of I, P and B pictures.
+std::vector<float> even_activity(const std::vector<float>& index, const Pictures& pictures) {
+    const std::vector<float> means =
+        over_neighbourhoods(pictures, [&](Row, Rows near) { return pictures.mean(index, near); });
+    return over_neighbourhoods(pictures, [&](Row row, Rows near) {
+        // A second mean removes the ripple that the first leaves, and the cap keeps both from
+        // spreading a burst over the still beside it.
+        constexpr float most_over_quieter_side = 4;
+        const float before = pictures.mean(index, {near.first, row + 1});
+        const float after = pictures.mean(index, {row, near.end});
+        return std::min(pictures.mean(means, near),
+                        most_over_quieter_side * std::min(before, after));
+    });
 }
 
 }  // namespace
@@ -165,11 +181,9 @@ Scores score_coding(const FeatureTable& table) {
     if (table.rows() == 0) return {};
 
     const Pictures pictures(table);
-    // One pass leaves a ripple wherever its window is no multiple of the B pictures' pattern.
-    const std::vector<float> activity =
-        smoothed(smoothed(activity_index(table), pictures), pictures);
-    const double mean =
-        std::accumulate(activity.begin(), activity.end(), 0.0) / static_cast<double>(table.rows());
+    const std::vector<float> index = activity_index(table);
+    const std::vector<float> activity = even_activity(index, pictures);
+    const float mean = pictures.mean(index, {0, pictures.count()});
     const double bar = std::max(least_bar, bar_over_mean * mean);
 
     Scores scores;

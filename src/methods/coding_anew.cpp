@@ -128,6 +128,8 @@ FeatureTable code_anew(media::Video& video) {
         },
         [&](media::Miniature&& miniature) { meter.add(std::move(miniature)); });
     meter.finish();
+    // Where timestamps contradict the codec's order, the decoder passes over a sound frame.
+    table.bridge_gaps(video.summary().lost);
     return std::move(table).finish();
 }
 

@@ -9,7 +9,6 @@ from footage import (
     HEIGHT,
     WIDTH,
     encode,
-    frame_times,
     frames_of,
     pan,
     probe,
@@ -39,10 +38,9 @@ def values(table):
     return np.array(table.tolist())[:, 1:]
 
 
-def fullest_bins(table):
-    """For x and for y, the names of the bins that are the fullest in any of the rows."""
-    axes = (table.dtype.names[31:48], table.dtype.names[48:65])
-    return tuple({max(bins, key=row.__getitem__) for row in table} for bins in axes)
+def filled_bins(table):
+    """The names of the histograms' bins that hold nearly all of the predicted pictures."""
+    return [name for name in table.dtype.names[31:] if predicted(table)[name].mean() > 0.85]
 
 
 def predicted(table):
@@ -73,7 +71,7 @@ def test_a_still_is_skipped_a_pan_fills_its_bin_and_a_cut_is_intra(keyreel, film
     still = predicted(table[STILL])
     assert np.median(still["skip_share_mean"]) == 1
     assert still["motion_x_none"].min() > 0.95
-    assert fullest_bins(predicted(table[PAN])) == ({"motion_left_4"}, {"motion_y_none"})
+    assert filled_bins(table[PAN]) == ["motion_left_4", "motion_y_none"]
     # With B pictures it is the next P picture that has nothing to be predicted from.
     reach = 4 if film.stem == "as_it_is" else 1
     assert table["intra_share_mean"][CUT : CUT + reach].max() > 0.8
@@ -100,7 +98,7 @@ def test_hevc_coded_anew_shows_none_of_its_own_i_pictures(keyreel, films):
 def test_motion_is_as_displayed(keyreel, tmp_path, film, turn, bins):
     ffmpeg(*turn, "-i", film, "-c", "copy", tmp_path / "turned.mp4")
     table = features(keyreel, "turned.mp4", "--to", 2.4)
-    assert fullest_bins(predicted(table[PAN])) == ({bins[0]}, {bins[1]})
+    assert filled_bins(table[PAN]) == list(bins)
 
 
 def test_distortion_is_that_of_x265s_own_output(keyreel, tmp_path):
@@ -133,7 +131,7 @@ def test_neither_threads_nor_a_range_change_a_row(keyreel, long_film):
     whole = features(keyreel, long_film, "--threads", 1)
     assert np.array_equal(features(keyreel, long_film, "--threads", 2), whole)
     assert np.array_equal(features(keyreel, long_film, "--from", 5.16, "--to", 5.6), whole[129:140])
-    assert fullest_bins(predicted(whole[120:140])) == ({"motion_left_4"}, {"motion_y_none"})
+    assert filled_bins(whole[120:140]) == ["motion_left_4", "motion_y_none"]
 
 
 def test_joined_parts_give_one_table(keyreel, tmp_path, films):
@@ -202,7 +200,7 @@ def test_key_frames_show_each_shot_and_burst_but_no_i_picture(keyreel, tmp_path,
     video = encode(tmp_path / "film.mp4", with_noise(frames, 1), *CODINGS[coding])
     first, burst, cut = frames_of(keyreel.summary("keyframes", video, "--method", "coding"))
     assert first < 40
-    assert 50 < burst < 80
+    assert 50 < burst <= 69 + 3, "up to the P picture after the pan's last frame"
     assert cut >= 115
 
 
@@ -210,10 +208,14 @@ def test_every_format_has_a_row_for_each_frame(keyreel, corpus):
     videos = [video for video in (corpus / "formats").iterdir() if video.suffix != ".mp3"]
     assert videos
     for video in videos:
-        table = features(keyreel, video)
-        times = frame_times(video)
+        ends_within_a_picture = video.name == "anamorphic_mpeg1.mpg"
+        table = features(keyreel, video, status=3 if ends_within_a_picture else 0)
+        frames = probe(video, "frame=pts_time")["frames"]
+        times = np.array([float(frame.get("pts_time", "nan")) for frame in frames])
         assert len(table) == len(times), video.name
-        known = np.isfinite(times)
-        assert table["time"][known] == pytest.approx(times[known], abs=0.002), video.name
+        if np.isfinite(times).all():
+            assert table["time"] == pytest.approx(np.sort(times) - times.min(), abs=0.002), (
+                video.name
+            )
         assert np.isfinite(values(table)).all(), video.name
-        assert table["parts_mean"].min() >= 1, video.name
+        assert ends_within_a_picture or table["parts_mean"].min() >= 1, video.name

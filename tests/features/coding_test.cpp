@@ -146,7 +146,7 @@ TEST(CodingScore, ABurstIsOneRunThatEndsAtACut) {
     });
     const std::vector<int> starts = run_starts(scores);
     ASSERT_EQ(starts.size(), 3);
-    EXPECT_NEAR(starts[1], 200, 12);
+    EXPECT_EQ(starts[1], 200);
     EXPECT_EQ(starts[2], 250);
     EXPECT_TRUE(scores.chosen[295]);
     EXPECT_LT(scores.values[100], 0.05);
