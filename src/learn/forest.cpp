@@ -29,7 +29,9 @@ Weights fit_bagged(const TrainingSet& set, std::span<const Stratum> strata, std:
     const auto nothing_done_yet = [&](double) {
         if (options.progress) options.progress(0);
     };
-    const auto columns = bin_columns(set, 256, options.threads, nothing_done_yet);
+    // With only a few columns, coarse bins would leave many rows that no split can part.
+    const std::size_t bin_limit = std::max<std::size_t>(256, 4096 / set.columns);
+    const auto columns = bin_columns(set, bin_limit, options.threads, nothing_done_yet);
 
     std::vector<std::uint64_t> seeds(tree_count);
     std::ranges::generate(seeds, std::mt19937_64(options.seed));

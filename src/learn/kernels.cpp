@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 // The targets left out would compile the same loops again, or have vectors of no fixed size.
@@ -26,6 +27,8 @@ constexpr std::size_t lanes = hn::MaxLanes(floats);
 using Floats = hn::Vec<decltype(floats)>;
 
 Floats load(const float* values) { return hn::LoadU(floats, values); }
+/// At most `count` values, then zeros.
+Floats load(const float* values, std::size_t count) { return hn::LoadN(floats, values, count); }
 Floats all(float value) { return hn::Set(floats, value); }
 
 float dot(std::span<const float> a, const float* b) {
@@ -36,8 +39,24 @@ float dot(std::span<const float> a, const float* b) {
         even = hn::MulAdd(load(&a[at]), load(b + at), even);
         odd = hn::MulAdd(load(&a[at + lanes]), load(b + at + lanes), odd);
     }
-    float sum = hn::ReduceSum(floats, even + odd);
-    for (; at < a.size(); ++at) sum += a[at] * b[at];
+    for (; at < a.size(); at += lanes) {
+        even = hn::MulAdd(load(&a[at], a.size() - at), load(b + at, a.size() - at), even);
+    }
+    return hn::ReduceSum(floats, even + odd);
+}
+
+double squared_distance(std::span<const float> a, const float* b) {
+    constexpr hn::ScalableTag<double> doubles;
+    constexpr hn::Rebind<float, decltype(doubles)> few_floats;
+    auto squares = hn::Zero(doubles);
+    std::size_t at = 0;
+    for (; at + hn::Lanes(doubles) <= a.size(); at += hn::Lanes(doubles)) {
+        const auto gap = hn::PromoteTo(doubles, hn::LoadU(few_floats, &a[at])) -
+                         hn::PromoteTo(doubles, hn::LoadU(few_floats, b + at));
+        squares = hn::MulAdd(gap, gap, squares);
+    }
+    double sum = hn::ReduceSum(doubles, squares);
+    for (; at < a.size(); ++at) sum += std::pow(double{a[at]} - b[at], 2);
     return sum;
 }
 
@@ -47,6 +66,43 @@ void add_scaled(std::span<float> sums, float factor, const float* terms) {
         hn::StoreU(hn::MulAdd(all(factor), load(terms + at), load(&sums[at])), floats, &sums[at]);
     }
     for (; at < sums.size(); ++at) sums[at] += factor * terms[at];
+}
+
+/// Adds each of `rows`, times its factor, to `sums`.
+void add_rows(std::span<float> sums, const float* factors, std::span<const float* const> rows) {
+    for (std::size_t at = 0; at < sums.size(); at += lanes) {
+        const std::size_t count = sums.size() - at;
+        Floats sum = load(&sums[at], count);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            sum = hn::MulAdd(all(factors[row]), load(rows[row] + at, count), sum);
+        }
+        hn::StoreN(sum, floats, &sums[at], count);
+    }
+}
+
+double cross_entropy(std::span<const float* const> rows, const float* targets,
+                     std::span<const float> point, float* gradient) {
+    const std::span<const float> slopes = point.first(point.size() - 1);
+    double total = 0;
+    // A row to each lane. They are still in the cache when their errors are known.
+    for (std::size_t first = 0; first < rows.size(); first += lanes) {
+        const std::size_t count = std::min(lanes, rows.size() - first);
+        std::array<float, lanes> each{};
+        for (std::size_t row = 0; row < count; ++row) each[row] = dot(slopes, rows[first + row]);
+        const Floats margin = load(each.data()) + all(point.back());
+        const Floats target = load(targets + first, count);
+        // The odds of the less likely class. The bound keeps products from being subnormal.
+        const Floats odds = hn::Exp(floats, hn::Max(hn::Neg(hn::Abs(margin)), all(-40)));
+        const auto positive = margin > all(0);
+        const Floats wrong_share = hn::IfThenElse(positive, all(1) - target, target);
+        const Floats loss = hn::Log1p(floats, odds) + wrong_share * hn::Abs(margin);
+        const Floats error = hn::IfThenElse(positive, all(1), odds) / (all(1) + odds) - target;
+        total += hn::MaskedReduceSum(floats, hn::FirstN(floats, count), loss);
+        gradient[slopes.size()] += hn::MaskedReduceSum(floats, hn::FirstN(floats, count), error);
+        hn::StoreU(error, floats, each.data());
+        add_rows({gradient, slopes.size()}, each.data(), rows.subspan(first, count));
+    }
+    return total;
 }
 
 /// Six rows by two vectors of the product fill twelve of the sixteen registers.
@@ -139,15 +195,26 @@ HWY_AFTER_NAMESPACE();
 namespace keyreel::learn {
 
 HWY_EXPORT(dot);
+HWY_EXPORT(squared_distance);
 HWY_EXPORT(add_scaled);
+HWY_EXPORT(cross_entropy);
 HWY_EXPORT(multiply);
 HWY_EXPORT(mark_high);
 HWY_EXPORT(rate_cuts);
 
 float dot(std::span<const float> a, const float* b) { return HWY_DYNAMIC_DISPATCH(dot)(a, b); }
 
+double squared_distance(std::span<const float> a, const float* b) {
+    return HWY_DYNAMIC_DISPATCH(squared_distance)(a, b);
+}
+
 void add_scaled(std::span<float> sums, float factor, const float* terms) {
     HWY_DYNAMIC_DISPATCH(add_scaled)(sums, factor, terms);
+}
+
+double cross_entropy(std::span<const float* const> rows, const float* targets,
+                     std::span<const float> point, float* gradient) {
+    return HWY_DYNAMIC_DISPATCH(cross_entropy)(rows, targets, point, gradient);
 }
 
 void multiply(const StridedMatrix& left, const float* panel, float* product) {

@@ -11,8 +11,17 @@ namespace keyreel::learn {
 /// Of `a` and as many numbers from `b`.
 [[nodiscard]] float dot(std::span<const float> a, const float* b);
 
+/// In doubles, which keep near ties apart and never overflow.
+[[nodiscard]] double squared_distance(std::span<const float> a, const float* b);
+
 /// Adds `factor` times as many `terms` to `sums`.
 void add_scaled(std::span<float> sums, float factor, const float* terms);
+
+/// The cross-entropy of `targets` with a linear model's probabilities for `rows`, summed. `point`
+/// is a slope for each column, then the intercept. The derivatives by those are added to
+/// `gradient`.
+[[nodiscard]] double cross_entropy(std::span<const float* const> rows, const float* targets,
+                                   std::span<const float> point, float* gradient);
 
 /// A panel is a matrix of this many columns, stored row after row.
 constexpr std::size_t panel_width = 32;

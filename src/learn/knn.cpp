@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "core/parallel_for.hpp"
 #include "learn/kernels.hpp"
@@ -17,11 +16,6 @@ namespace {
 constexpr std::size_t neighbour_count = 5;
 constexpr std::size_t block_rows = 48;
 constexpr float infinity = std::numeric_limits<float>::infinity();
-
-double squared_distance(std::span<const float> a, const float* b) {
-    return std::transform_reduce(a.begin(), a.end(), b, 0.0, std::plus{},
-                                 [](double x, double y) { return (x - y) * (x - y); });
-}
 
 /// The nearest rows offered so far.
 class Neighbours {
@@ -130,9 +124,10 @@ private:
 
 }  // namespace
 
-Weights fit_knn(const TrainingSet& set) {
+Weights fit_knn(const TrainingSet& set, const FitOptions& options) {
     Weights weights{{"targets", set.targets}};
     weights["rows"] = set.values();  // An initialiser list would copy them.
+    if (options.progress) options.progress(1);
     return weights;
 }
 

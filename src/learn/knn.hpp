@@ -8,7 +8,7 @@
 
 namespace keyreel::learn {
 
-[[nodiscard]] Weights fit_knn(const TrainingSet& set);
+[[nodiscard]] Weights fit_knn(const TrainingSet& set, const FitOptions& options);
 
 [[nodiscard]] std::unique_ptr<Predictor> knn_predictor(const Weights& weights, std::size_t columns);
 

@@ -20,7 +20,7 @@ Weights fit(Learner learner, std::span<const Example> examples, const FitOptions
         case Learner::naive_bayes:
             return fit_naive_bayes(set, options);
         case Learner::knn:
-            return fit_knn(set);
+            return fit_knn(set, options);
         case Learner::logistic:
             return fit_logistic(set, options);
         case Learner::tree:

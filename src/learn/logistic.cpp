@@ -28,9 +28,12 @@ public:
           threads_(std::min<std::size_t>(threads, 1 + set.size() * size_ / 200'000)) {}
 
     [[nodiscard]] Measurement measure(std::vector<float> point) const {
-        std::vector<Measurement> blocks(block_count(set_.size(), block_rows));
+        std::vector<Measurement> blocks(block_count(set_.size(), block_rows),
+                                        {.gradient = std::vector<float>(size_)});
         parallel_blocks(set_.size(), block_rows, threads_, [&](std::size_t first, std::size_t end) {
-            blocks[first / block_rows] = sum_rows(point, first, end);
+            Measurement& block = blocks[first / block_rows];
+            block.value = cross_entropy({&set_.rows[first], end - first}, &set_.targets[first],
+                                        point, block.gradient.data());
         });
         Measurement total{.gradient = std::vector<float>(size_)};
         for (std::size_t column = 0; column < set_.columns; ++column) {
@@ -67,33 +70,16 @@ public:
 
     /// About half as many measurements as a Hessian and its factors cost.
     [[nodiscard]] std::size_t hessian_interval() const {
-        return 1 + (size_ + size_ * size_ / set_.size()) / 20;
+        return 8 + (size_ + size_ * size_ / set_.size()) / 20;
     }
 
 private:
-    [[nodiscard]] double log_odds(const std::vector<float>& point, const float* row) const {
-        return dot({row, set_.columns}, point.data()) + point.back();
-    }
-
-    [[nodiscard]] Measurement sum_rows(const std::vector<float>& point, std::size_t first,
-                                       std::size_t end) const {
-        Measurement sums{.gradient = std::vector<float>(size_)};
-        for (std::size_t row = first; row < end; ++row) {
-            const double margin = log_odds(point, set_.rows[row]);
-            const double likelier = to_probability(std::abs(margin));
-            sums.value += std::max(margin, 0.0) - std::log(likelier) - set_.targets[row] * margin;
-            const float error = (margin > 0 ? likelier : 1 - likelier) - set_.targets[row];
-            add_scaled({sums.gradient.data(), set_.columns}, error, set_.rows[row]);
-            sums.gradient.back() += error;
-        }
-        return sums;
-    }
-
     /// Spreads the values and a 1 over a row of the panels, scaled so that their products with each
     /// other are their share of the Hessian.
     void weigh_row(const std::vector<float>& point, const float* values, std::span<Matrix> panels,
                    std::size_t row) const {
-        const double probability = to_probability(log_odds(point, values));
+        const double probability =
+            to_probability(dot({values, set_.columns}, point.data()) + point.back());
         // The floor keeps products from being subnormal, which is slow.
         const float scale =
             std::sqrt(std::max(probability * (1 - probability), 1e-9) / set_.size());

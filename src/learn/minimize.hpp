@@ -22,8 +22,9 @@ struct ConvexProblem {
 };
 
 /// L-BFGS from `start`, with the latest Hessian as its first guess at the curvature. That is
-/// Newton's method where Hessians are cheap, and plain L-BFGS where they are dear. It also ends
-/// after 1,000 steps, or when rounding hides all further descent. `progress` may be empty.
+/// much like Newton's method where Hessians are cheap, and plain L-BFGS where they are dear. It
+/// also ends after 1,000 steps, or when rounding hides all further descent. `progress` may be
+/// empty.
 [[nodiscard]] std::vector<float> minimize(const ConvexProblem& problem, std::vector<float> start,
                                           const std::function<void(double)>& progress);
 

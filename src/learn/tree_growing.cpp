@@ -60,10 +60,10 @@ private:
     void fill(std::span<const Sample> samples, const Bin* bins) {
         Tally* const tallies = tallies_.data();
         std::uint64_t* const occupied = occupied_.data();
-        for (const Sample sample : samples) {
+        for (const Sample& sample : samples) {
             const Bin bin = bins[sample.row];
-            tallies[bin].weight += sample.tally.weight;
-            tallies[bin].sum += sample.tally.sum;
+            tallies[bin] = {tallies[bin].weight + sample.tally.weight,
+                            tallies[bin].sum + sample.tally.sum};
             occupied[bin / word_bits] |= std::uint64_t{1} << (bin % word_bits);
         }
     }

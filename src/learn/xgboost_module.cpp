@@ -22,7 +22,8 @@ namespace keyreel::learn {
 namespace {
 
 constexpr int tree_count = 400;
-constexpr int bin_limit = 256;
+/// Half of XGBoost's default. Most of its time goes on trying each bin of each column.
+constexpr int bin_limit = 128;
 
 void check(int status) {
     if (status == 0) return;
@@ -90,7 +91,7 @@ Tree parse_tree(std::string_view dump) {
     return tree;
 }
 
-/// XGBoost with its default settings, on gradients that are worked out here.
+/// XGBoost, on gradients that are worked out here.
 class Booster {
 public:
     Booster(const TrainingSet& set, int threads)
@@ -151,13 +152,15 @@ private:
     std::vector<float> bends_ = std::vector<float>(targets_.size());
 };
 
-/// Ends OpenMP's threads, which would wait for more work and be missed by a forked process.
-struct ThreadPoolCloser {
-    ~ThreadPoolCloser() { omp_pause_resource_all(omp_pause_hard); }
+/// Releases OpenMP's idle threads, so that a forked process does not wait for them. GCC's runtime
+/// ends them; LLVM's puts them to sleep, and starts afresh after a fork. A hard pause would end
+/// those too, but crashes any other thread that is using OpenMP.
+struct ThreadReleaser {
+    ~ThreadReleaser() { omp_pause_resource_all(omp_pause_soft); }
 };
 
 std::vector<Tree> boost(const TrainingSet& set, const FitOptions& options) {
-    const ThreadPoolCloser closer;
+    const ThreadReleaser releaser;
     Booster booster(set, options.threads);
     for (int tree = 0; tree < tree_count; ++tree) {
         booster.add_tree(tree);

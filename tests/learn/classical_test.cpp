@@ -116,7 +116,6 @@ TEST_P(Classical, LearnsDespiteConstantAndRepeatedColumns) {
 }
 
 TEST_P(Classical, ReportsProgressOnTheCallingThreadAndStopsWhenThatThrows) {
-    if (GetParam() == Learner::knn) GTEST_SKIP() << "its fit is only a copy";
     const Example example = made::rows(100, 20, 16);
     double done = 0;
     const auto watch = [&, caller = std::this_thread::get_id()](double share) {

@@ -174,6 +174,7 @@ std::vector<float> scores_of_xgboost(const Example& example, const Matrix& queri
     BoosterHandle booster = nullptr;
     ok(XGBoosterCreate(&training, 1, &booster));
     ok(XGBoosterSetParam(booster, "objective", "binary:logistic"));
+    ok(XGBoosterSetParam(booster, "max_bin", "128"));
     ok(XGBoosterSetParam(booster, "nthread", "1"));
     for (int tree = 0; tree < 400; ++tree) ok(XGBoosterUpdateOneIter(booster, tree, training));
     bst_ulong count = 0;
@@ -187,7 +188,7 @@ std::vector<float> scores_of_xgboost(const Example& example, const Matrix& queri
 }
 
 TEST(Xgboost, PredictsAsXgboostItselfDoes) {
-    const Example example = made::rows(100, 3, 8);
+    const Example example = made::rows(200, 3, 8);
     // Thresholds are values of the training rows, so those test which way a tie goes.
     for (const Matrix& queries : {example.features, made::rows(200, 3, 9).features}) {
         const auto expected = scores_of_xgboost(example, queries);
