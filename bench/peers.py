@@ -55,17 +55,21 @@ class Peers:
         stills = ["-pix_fmt", "yuvj420p", "-q:v", "2", "%04d.jpg"]
         return self._run(video, repeat, [*FFMPEG, "-i", video, *select, *stills])
 
-    @cached_property
+    @property
     def scenedetect(self) -> Path:
-        """PySceneDetect's program, installed on first use."""
+        return self.python.with_name("scenedetect")
+
+    @cached_property
+    def python(self) -> Path:
+        """That of the environment which holds the peers. It is installed on first use."""
         environment = self._folder / "venv"
         installed = environment / REQUIREMENTS.name
         if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
-            logging.info("installing PySceneDetect")
+            logging.info("installing the peers")
             venv.create(environment, clear=True, symlinks=True, with_pip=True)
             output_of([environment / "bin/pip", "install", "--no-deps", "-r", REQUIREMENTS])
             installed.write_text(REQUIREMENTS.read_text())
-        return environment / "bin/scenedetect"
+        return environment / "bin/python"
 
     def _run(self, video: Path, repeat: int, command: Command, result: str | None = None) -> Run:
         saved = cache.entry(self._folder, video, (command, REQUIREMENTS.read_text()), ".json")
