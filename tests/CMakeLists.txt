@@ -26,3 +26,16 @@ add_dependencies(learner_driver keyreel_xgboost)
 
 add_dependencies(test_datasets keyreel_arrays keyreel_yaml)
 add_dependencies(test_output keyreel_arrays)
+
+target_sources(test_hevc PRIVATE
+  hevc/random_headers.cpp
+  hevc/random_stream.cpp
+  hevc/random_tree.cpp
+  hevc/streams.cpp
+  hevc/x265_stream.cpp)
+target_link_libraries(test_hevc PRIVATE PkgConfig::x265)
+
+# scripts/fuzz.sh builds these. The target gives clang-tidy their compile commands.
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/hevc_fuzzer.cpp fuzz/hevc_seeds.cpp)
+target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/src .)
+target_link_libraries(fuzz_sources PRIVATE keyreel)

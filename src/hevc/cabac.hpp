@@ -15,7 +15,7 @@ namespace keyreel::hevc {
 /// needs to be because a store to a byte might change anything, as far as a compiler knows.
 using Context = std::uint16_t;
 
-/// Table 9-52: the unlikely bin's share of the range, by state and by quarter of the range.
+/// rangeTabLps: the unlikely bin's share of the range, by state and by quarter of the range.
 inline constexpr std::array<std::array<std::uint8_t, 4>, 63> unlikely_ranges{{
     {128, 176, 208, 240}, {128, 167, 197, 227}, {128, 158, 187, 216}, {123, 150, 178, 205},
     {116, 142, 169, 195}, {111, 135, 160, 185}, {105, 128, 152, 175}, {100, 122, 144, 166},
@@ -35,7 +35,27 @@ inline constexpr std::array<std::array<std::uint8_t, 4>, 63> unlikely_ranges{{
     {6, 8, 9, 11},        {6, 7, 9, 10},        {6, 7, 8, 9},
 }};
 
-/// Table 9-53: what a context becomes after the likely bin, and after the unlikely one.
+struct UnlikelyShare {
+    std::uint8_t range;
+    std::uint8_t shift;  ///< That renormalises it.
+    std::uint16_t renormalised;
+};
+
+/// The same by context, with the renormalisation done beforehand.
+inline constexpr auto unlikely_shares = [] {
+    std::array<std::array<UnlikelyShare, 4>, 126> shares{};
+    for (int context = 0; context < 126; ++context) {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const std::uint8_t range = unlikely_ranges[context / 2][quarter];
+            const auto shift = static_cast<std::uint8_t>(std::countl_zero(range) + 1);
+            shares[context][quarter] = {range, shift, static_cast<std::uint16_t>(range << shift)};
+        }
+    }
+    return shares;
+}();
+
+/// transIdxMps and transIdxLps: what a context becomes after the likely bin, and after the unlikely
+/// one.
 inline constexpr auto next_contexts = [] {
     constexpr std::array<int, 63> after_unlikely{
         0,  0,  1,  2,  2,  4,  4,  5,  6,  7,  8,  9,  9,  11, 11, 12, 13, 13, 15, 15, 16,
@@ -73,15 +93,20 @@ public:
 
     /// A bin in a context, without a branch on its value.
     [[gnu::always_inline]] unsigned bin(Context& context) {
-        const unsigned before = context;
-        const std::uint64_t unlikely_range = unlikely_ranges[before / 2][range_ / 64 - 4];
-        const std::uint64_t likely_range = range_ - unlikely_range;
-        const std::uint64_t unlikely = window_ >> below_offset >= likely_range;
-        const std::uint64_t mask = 0 - unlikely;
-        window_ -= (likely_range << below_offset) & mask;
-        range_ = likely_range ^ ((likely_range ^ unlikely_range) & mask);
+        const std::size_t before = context;
+        const UnlikelyShare& share = unlikely_shares[before][range_ / 64 - 4];
+        const std::uint64_t likely_range = range_ - share.range;
+        const std::uint64_t likely_shift = likely_range < 256;
+        const std::uint64_t threshold = likely_range << below_offset;
+        const std::uint64_t unlikely = window_ >= threshold;
+        const auto choose = [mask = 0 - unlikely](std::uint64_t if_likely, std::uint64_t if_not) {
+            return if_likely ^ ((if_likely ^ if_not) & mask);
+        };
+        const auto shift = static_cast<int>(choose(likely_shift, share.shift));
+        range_ = choose(likely_range << likely_shift, share.renormalised);
+        window_ = (window_ - choose(0, threshold)) << shift;
         context = next_contexts[before][unlikely];
-        renormalise();
+        consumed(shift);
         return (before ^ unlikely) & 1;
     }
 
@@ -124,7 +149,10 @@ public:
     bool terminates() {
         range_ -= 2;
         if (window_ >> below_offset >= range_) return true;
-        renormalise();
+        const int shift = range_ < 256 ? 1 : 0;
+        range_ <<= shift;
+        window_ <<= shift;
+        consumed(shift);
         return false;
     }
 
@@ -146,13 +174,6 @@ private:
     static constexpr int offset_bits = 9;
     static constexpr int below_offset = 64 - offset_bits;
     static constexpr int refill_bytes = 5;
-
-    [[gnu::always_inline]] void renormalise() {
-        const int shift = __builtin_clzll(range_) - below_offset;
-        range_ <<= shift;
-        window_ <<= shift;
-        consumed(shift);
-    }
 
     [[gnu::always_inline]] void consumed(int bits) {
         spare_ -= bits;

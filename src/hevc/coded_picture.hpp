@@ -6,7 +6,6 @@
 #include <memory>
 #include <vector>
 
-#include "hevc/ctu_order.hpp"
 #include "hevc/motion_field.hpp"
 #include "hevc/slice_header.hpp"
 
@@ -39,9 +38,7 @@ struct CodedPicture {
     std::int64_t tag = 0;
     int order_count = 0;
     bool shown = true;
-    /// These two are null if there is no slice.
-    std::shared_ptr<const Sps> sps;
-    std::shared_ptr<const CtuOrder> order;
+    std::shared_ptr<const Sps> sps;  ///< Null if there is no slice.
     std::vector<Slice> slices;
     /// To be filled for later pictures. Null if none can use it.
     std::shared_ptr<MotionField> field;

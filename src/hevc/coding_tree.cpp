@@ -105,7 +105,7 @@ void CodingTree::read_intra(Part& part) {
     transform_tree_.read(part, ctu_);
 }
 
-/// part_mode (Table 9-43).
+/// part_mode (clause 9.3.3.7).
 void CodingTree::read_inter_cuts(Part& part) {
     auto& [cabac, contexts] = entropy_;
     if (cabac.flag(contexts.part_mode[0])) return;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "hevc/coded_picture.hpp"
+#include "hevc/ctu_order.hpp"
 #include "hevc/intra_modes.hpp"
 #include "hevc/prediction_unit.hpp"
 #include "hevc/transform_tree.hpp"

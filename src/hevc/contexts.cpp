@@ -6,7 +6,7 @@
 namespace keyreel::hevc {
 namespace {
 
-// The initValue of each context, from Tables 9-5 to 9-37.
+// The initValue of each context, for I, P and B slices.
 // clang-format off
 constexpr Contexts intra_values{
     .sao_merge = 153,

@@ -13,7 +13,6 @@ std::vector<Band> bands_of(const TileSpacing& spacing, int ctus) {
     for (int tile = 0, start = 0; tile < spacing.count; ++tile) {
         const bool listed = tile < std::ssize(spacing.sizes);
         const int end = listed ? start + spacing.sizes[tile] : (tile + 1) * ctus / spacing.count;
-        require(end > start, "the tiles don't fit the picture");
         bands.push_back({start, end - start});
         start = end;
     }

@@ -20,7 +20,6 @@ struct CtuPlace {
 
 /// The order in which a picture's CTUs are coded: tile by tile (clause 6.5.1).
 struct CtuOrder {
-    /// Throws Damaged if the tiles don't fit the picture.
     CtuOrder(const Sps& sps, const Pps& pps);
 
     std::vector<CtuPlace> places;  ///< By step.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace keyreel::hevc {
@@ -106,6 +107,10 @@ void read_tiles(BitReader& bits, Pps& pps) {
     bits.skip(1);  // loop_filter_across_tiles_enabled_flag
 }
 
+bool fits(const TileSpacing& spacing, int ctus) {
+    return spacing.count <= ctus && std::reduce(spacing.sizes.begin(), spacing.sizes.end()) < ctus;
+}
+
 }  // namespace
 
 void ParameterSets::read_sps(Bytes payload) {
@@ -170,6 +175,8 @@ std::shared_ptr<const Sps> ParameterSets::sps_of(const Pps& pps) const {
     require(sps != nullptr, "no such sequence parameter set");
     if (!sps->unsupported.empty()) throw Unsupported(sps->unsupported);
     if (pps.tiles && pps.wavefronts) throw Unsupported("HEVC with both tiles and wavefronts");
+    require(fits(pps.tile_columns, sps->ctu_columns()) && fits(pps.tile_rows, sps->ctu_rows()),
+            "the tiles don't fit the picture");
     require(pps.qp_delta_depth <= sps->log2_ctu - sps->log2_min_part,
             "the quantisation groups are too small");
     return sps;

@@ -56,8 +56,6 @@ struct Sps {
 struct TileSpacing {
     int count = 1;
     std::vector<int> sizes;  ///< In CTUs, of all but the last. None if they are even.
-
-    friend bool operator==(const TileSpacing&, const TileSpacing&) = default;
 };
 
 /// What parsing needs of a picture parameter set (clause 7.3.2.3).

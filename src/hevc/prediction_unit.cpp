@@ -56,7 +56,8 @@ void read_unit(Entropy& entropy, const SliceHeader& slice, PredictionUnit& unit,
         if (!uses[list]) continue;
         const int last = static_cast<int>(slice.list_entries[list].size()) - 1;
         unit.entries[list] = static_cast<std::int16_t>(read_entry(entropy, last));
-        if (!(list == 1 && uses[0] && slice.no_second_mvd)) {
+        const bool is_second_of_two = list == 1 && uses[0];
+        if (!is_second_of_two || !slice.no_second_mvd) {
             unit.differences[list] = read_difference(entropy, unit.depth, ctu);
         }
         unit.predictors[list] = entropy.cabac.bin(entropy.contexts.mvp_flag);

@@ -60,11 +60,6 @@ void Sequence::read_segment(const NalHeader& nal, Bytes unit) {
 void Sequence::start_picture(const NalHeader& nal, const SegmentHeader& header,
                              const SliceHeader& slice) {
     const Sps& sps = *header.sps;
-    if (header.sps != order_sps_ || header.pps != order_pps_) {
-        order_ = std::make_shared<const CtuOrder>(sps, *header.pps);
-        order_sps_ = header.sps;
-        order_pps_ = header.pps;
-    }
     const bool restarts = at_start_ || (nal.is_random_access() && nal.type != NalType::cra);
     if (nal.is_random_access()) hide_rasl_ = restarts;
     if (restarts) references_.forget_all();
@@ -72,10 +67,10 @@ void Sequence::start_picture(const NalHeader& nal, const SegmentHeader& header,
     const int low_bits = slice.order_count_low_bits;
     CodedPicture picture{.order_count = restarts ? low_bits : order_count_of(low_bits, sps),
                          .shown = slice.output && !(nal.is_rasl() && hide_rasl_),
-                         .sps = header.sps,
-                         .order = order_};
+                         .sps = header.sps};
     const bool unused = nal.is_unused_in_its_layer();
-    if (sps.temporal_candidates && !(unused && nal.temporal_layer == sps.highest_temporal_layer)) {
+    const bool disposable = unused && nal.temporal_layer == sps.highest_temporal_layer;
+    if (sps.temporal_candidates && !disposable) {
         picture.field = std::make_shared<MotionField>(sps.width, sps.height);
     }
     references_.start_picture(picture, slice);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "hevc/coded_picture.hpp"
@@ -42,11 +41,6 @@ private:
     bool hide_rasl_ = true;
     /// The order count from which the next one's high bits follow.
     int anchor_ = 0;
-
-    /// The order of CTUs, and the sets that it was made from.
-    std::shared_ptr<const CtuOrder> order_;
-    std::shared_ptr<const Sps> order_sps_;
-    std::shared_ptr<const Pps> order_pps_;
 };
 
 }  // namespace keyreel::hevc

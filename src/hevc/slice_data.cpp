@@ -1,6 +1,7 @@
 #include "hevc/slice_data.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hevc/coding_tree.hpp"
 
@@ -10,13 +11,13 @@ namespace {
 /// Reads the segments of one slice (clauses 7.3.8.1 and 9.3.1).
 class SliceReader {
 public:
-    SliceReader(const CodedPicture& coded, const Slice& slice, Picture& picture,
+    SliceReader(const Sps& sps, const CtuOrder& order, const Slice& slice, Picture& picture,
                 PredictionUnits& found)
-        : order_(*coded.order),
+        : order_(order),
           slice_(slice),
           picture_(picture),
           found_(found),
-          tree_(*coded.sps, slice, entropy_, found.units),
+          tree_(sps, slice, entropy_, found.units),
           initial_(Contexts::initial(slice.header.type, slice.header.swap_context_tables,
                                      slice.header.qp)),
           first_(order_.steps[slice.segments.front().address]),
@@ -125,9 +126,10 @@ void read_slice_data(const CodedPicture& coded, Picture& picture, PredictionUnit
     picture.height = coded.sps->height;
     picture.bit_depth = coded.sps->luma_depth;
     picture.ctu_size = 1 << coded.sps->log2_ctu;
-    picture.ctus.resize(coded.order->places.size());
+    const CtuOrder order(*coded.sps, *coded.slices.front().pps);
+    picture.ctus.resize(order.places.size());
     for (int done = 0; const Slice& slice : coded.slices) {
-        done = SliceReader(coded, slice, picture, found).read(done);
+        done = SliceReader(*coded.sps, order, slice, picture, found).read(done);
     }
     picture.damaged =
         std::ranges::any_of(picture.ctus, [](const Ctu& ctu) { return ctu.area == 0; });
