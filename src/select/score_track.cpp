@@ -58,8 +58,8 @@ std::vector<float> contrasted(std::span<const float> values, double share) {
 }
 
 std::vector<double> made_decisive(std::span<const double> scores, double share_kept) {
-    // Spread, variety and edges together are worth about 1, and the best stand out by about a half.
-    constexpr double weight = 6;
+    // The best stand out by about a half. Half a second of that must outweigh a pause for an edge.
+    constexpr double weight = 10;
     const std::vector<float> values(scores.begin(), scores.end());
     std::vector<double> importance;
     importance.reserve(values.size());
