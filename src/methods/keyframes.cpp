@@ -61,13 +61,14 @@ private:
 
 /// Splits the `frames` of each of the ascending `ranges` into takes of its own.
 void look_over(media::Video& video, std::span<const FrameRange> ranges, const Frames& frames,
-               TakeSplitter& splitter, const Onlooker& onlooker = {}) {
+               TakeSplitter& splitter, const Onlooker& onlooker = {},
+               std::span<const FrameRange> favoured = {}) {
     auto range = ranges.begin();
     const auto on_look = [&](Look&& look) {
         while (look.view.frame >= range->end) splitter.finish(range++->end);
         splitter.push(std::move(look));
     };
-    look_at(video, frames, on_look, onlooker);
+    look_at(video, frames, on_look, onlooker, favoured);
     if (range != ranges.end()) splitter.finish(range->end);
 }
 
@@ -99,6 +100,15 @@ std::vector<FrameRange> around(std::span<const select::Run> runs, double seconds
     for (const select::Run& run : runs) {
         ranges.push_back(
             {frame_near(run.frames.first, -seconds), frame_near(run.frames.end, seconds)});
+    }
+    return ranges;
+}
+
+std::vector<FrameRange> bridged(std::span<const select::Run> runs) {
+    std::vector<FrameRange> ranges;
+    for (const select::Run& run : runs) {
+        if (!run.follows_on) ranges.push_back(run.frames);
+        ranges.back().end = run.frames.end;
     }
     return ranges;
 }
@@ -142,7 +152,7 @@ std::vector<Pick> pick_by_runs(media::Video& video, const select::ScoreTrack& tr
         index, [&](const select::Take& take) { stills.make(picker.add(take), splitter); });
     look_over(video, ranges,
               exhaustive ? media::every_frame(selection) : plan_runs(index, ranges, runs), splitter,
-              onlooker);
+              onlooker, bridged(runs));
     return picker.finish();
 }
 

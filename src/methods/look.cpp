@@ -62,7 +62,7 @@ private:
         const double age = view.start - first.start;
         const float distance = view.appearance.distance(views_.back().appearance);
         const bool jolts = step > least_jolt && step > 3 * recent_step_;
-        if (views_.size() >= most_views) return true;
+        if (views_.size() >= most_views || view.worth != first.worth) return true;
         if (age < least_seconds) return views_.size() > 1 && jolts && distance > cut_distance;
         return jolts || distance > cut_distance ||
                (age >= usual_seconds &&
@@ -76,10 +76,16 @@ private:
     float recent_step_ = 0;
 };
 
+float worth_of(std::int64_t frame, std::span<const FrameRange> favoured) {
+    const auto range = std::ranges::upper_bound(favoured, frame, {}, &FrameRange::end);
+    return favoured.empty() || (range != favoured.end() && range->contains(frame)) ? 1 : 0.5F;
+}
+
 }  // namespace
 
 void look_at(media::Video& video, std::span<const std::int32_t> frames,
-             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker) {
+             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker,
+             std::span<const FrameRange> favoured) {
     using Sight = std::pair<std::int64_t, media::Glance>;
     using Item = std::variant<Look, Sight>;
     const VideoIndex& index = video.index();
@@ -97,6 +103,7 @@ void look_at(media::Video& video, std::span<const std::int32_t> frames,
                 const select::View view{.frame = frame->number,
                                         .start = index.seconds(frame->number),
                                         .sharpness = glance.sharpness,
+                                        .worth = worth_of(frame->number, favoured),
                                         .appearance = Appearance(glance.thumbnail),
                                         .thumbnail = glance.thumbnail};
                 keeper.add(view, std::move(*frame));

@@ -19,8 +19,10 @@ struct Look {
 
 /// Decodes `frames` exactly and passes on a view of each undamaged one, in order. The best
 /// picture of each moment stays at hand, so that a key frame seldom needs decoding twice.
-/// The onlooker shares the pass.
+/// The onlooker shares the pass. If picks can only come from some ascending ranges, `favoured`
+/// names them: each then has pictures at hand of its own, and views outside have less worth.
 void look_at(media::Video& video, std::span<const std::int32_t> frames,
-             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker = {});
+             const std::function<void(Look&&)>& on_look, const Onlooker& onlooker = {},
+             std::span<const FrameRange> favoured = {});
 
 }  // namespace keyreel::methods

@@ -86,7 +86,9 @@ bool TakeSplitter::drop_spare_picture() {
         if (previous != nullptr) {
             const float change = changed_share(previous->thumbnail, view.thumbnail);
             if (change < least_change)
-                spare = view.sharpness < previous->sharpness ? &view : previous;
+                spare = view.worth * view.sharpness < previous->worth * previous->sharpness
+                            ? &view
+                            : previous;
             least_change = std::min(least_change, change);
         }
         previous = &view;
