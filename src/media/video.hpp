@@ -70,7 +70,7 @@ public:
     /// What it was opened with.
     [[nodiscard]] const RunOptions& run() const { return run_; }
 
-    /// Its share in each file that has one, in order.
+    /// The selection's share in each file that has one, in order.
     [[nodiscard]] std::vector<FrameRange> selection_by_part() const;
 
     /// How many threads to keep busy.
