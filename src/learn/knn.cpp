@@ -94,7 +94,7 @@ private:
         }
 
         std::vector<Neighbours> found(count);
-        std::uint32_t searching = ~std::uint32_t{0} >> (panel_width - count);
+        std::uint32_t searching = (std::uint64_t{1} << count) - 1;
         std::array<float, block_rows * panel_width> products{};
         std::array<std::uint32_t, block_rows> marks{};
         for (std::size_t first = 0; first < targets_.size(); first += block_rows) {
