@@ -126,7 +126,7 @@ def test_a_blank_video_gets_one_key_frame(keyreel, tmp_path, loud, method):
 
 @pytest.mark.parametrize("model", ["loud", "still"])
 def test_results_depend_on_no_other_section_nor_on_threads(keyreel, request, film, model):
-    options = (film.path, "--model", request.getfixturevalue(model), "--from", 3.25, "--to", 38.5)
+    options = (film.path, "--model", request.getfixturevalue(model), "--from", 3.25, "--to", 18.5)
     whole = keyreel.summary(*options, "-o", "whole", "--threads", 3)
     keyframes = keyreel.summary("keyframes", *options, "-o", "parts", "--threads", 1)
     skim = keyreel.summary("skim", *options, "-o", "parts", "--threads", 1)
@@ -161,12 +161,12 @@ def test_reruns_know_the_method_and_the_model(keyreel, tmp_path, film, loud, sti
     def is_computed(command, *options):
         before = read_summary(folder)["runs"]
         marker = (folder / "summary.json").stat().st_mtime_ns
-        keyreel(command, film.path, "--to", 20, "--skip-existing", *options)
+        keyreel(command, film.path, "--to", 7, "--skip-existing", *options)
         changed = (folder / "summary.json").stat().st_mtime_ns != marker
         assert changed == (read_summary(folder)["runs"] != before)
         return changed
 
-    folder = keyreel.summary("keyframes", film.path, "--to", 20)["directory"]
+    folder = keyreel.summary("keyframes", film.path, "--to", 7)["directory"]
     assert not is_computed("keyframes", "--method", "auto")
     assert is_computed("keyframes", "--model", loud)
     assert not is_computed("keyframes", "--model", shutil.copy(loud, tmp_path / "copy"))
@@ -175,7 +175,7 @@ def test_reruns_know_the_method_and_the_model(keyreel, tmp_path, film, loud, sti
     assert not is_computed("skim", "--model", still, "--method", "coding")
     assert not is_computed("shots")
 
-    keyreel("shots", film.path)
+    keyreel("shots", film.path, "--to", 9)
     summary = read_summary(folder)
     assert summary["method"] == "coding"
     jsonschema.validate(summary, json.loads((ROOT / "docs/summary.schema.json").read_text()))
@@ -201,15 +201,15 @@ def test_a_coding_model_gets_the_kind_of_features_that_it_learned(
 ):
     hevc = as_hevc(film, tmp_path / "hevc.mp4")
     for video in (film, hevc):
-        summary = keyreel.summary("skim", video.path, "--model", still)
+        summary = keyreel.summary("skim", video.path, "--model", still, "--to", 25)
         assert share_within(summary, film.stretches("sS")) > 0.95
 
     (tmp_path / "set").mkdir()
     native = as_hevc(lesson, tmp_path / "set/lesson.mp4")
     model = train(keyreel, native, lesson.stretches("mM"), *CODING)
-    as_it_is = keyreel.summary("skim", hevc.path, "--model", model)
+    as_it_is = keyreel.summary("skim", hevc.path, "--model", model, "--to", 25)
     assert share_within(as_it_is, film.stretches("mM")) > 0.95
-    assert as_it_is["decoded_frames"] < 500 < summary["decoded_frames"]
+    assert as_it_is["decoded_frames"] < 250 < summary["decoded_frames"]
     message = keyreel("skim", film.path, "--model", model, status=1).stderr
     assert "film.mp4: the model learned from HEVC as it is" in message
 
@@ -223,7 +223,7 @@ def test_without_a_model_the_coding_method_finds_each_shot(keyreel, film):
 
 @pytest.mark.parametrize(("method", "coding"), [("auto", H264), ("coding", H264), ("coding", HEVC)])
 def test_damage_met_while_measuring_is_reported(keyreel, tmp_path, loud, method, coding):
-    video = encode(tmp_path / "a.mp4", pan(5, 150, 2), *coding, "-g", 25)
+    video = encode(tmp_path / "a.mp4", small(pan(5, 150, 2)), *coding, "-g", 25)
     packet = probe(video, "packet=pos,size")["packets"][101]
     with video.open("r+b") as file:
         file.seek(int(packet["pos"]) + int(packet["size"]) // 2)

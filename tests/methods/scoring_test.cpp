@@ -12,7 +12,11 @@
 namespace keyreel::methods {
 namespace {
 
-const std::vector<std::string> cues(features::cue_names.begin(), features::cue_names.end());
+std::vector<std::string> cues() { return {features::cue_names.begin(), features::cue_names.end()}; }
+
+std::vector<std::string> cues_reversed() {
+    return {features::cue_names.rbegin(), features::cue_names.rend()};
+}
 
 FeatureTable table_of(const std::vector<std::string>& columns) {
     std::mt19937 random(1);
@@ -45,21 +49,19 @@ void expect_refusal(const Model& model, std::optional<Method> method, const std:
 }
 
 TEST(Scoring, AModelThatDoesNotFitIsRefusedBeforeAVideoIsOpened) {
-    expect_refusal(model_of({FeatureOptions{}, cues}), Method::coding, "is for method auto");
-    expect_refusal(model_of({std::nullopt, cues}), {}, "stored features");
-    expect_refusal(model_of({FeatureOptions{}, {cues.rbegin(), cues.rend()}}), {},
-                   "other features");
+    expect_refusal(model_of({FeatureOptions{}, cues()}), Method::coding, "is for method auto");
+    expect_refusal(model_of({std::nullopt, cues()}), {}, "stored features");
+    expect_refusal(model_of({FeatureOptions{}, cues_reversed()}), {}, "other features");
 }
 
 TEST(Scoring, ATableMustHaveTheModelsColumns) {
-    const Model model = model_of({FeatureOptions{}, cues});
-    EXPECT_EQ(score(table_of(cues), Method::automatic, model, 1).values.size(), 40);
-    EXPECT_THROW((void)score(table_of({cues.rbegin(), cues.rend()}), Method::automatic, model, 1),
-                 OptionError);
+    const Model model = model_of({FeatureOptions{}, cues()});
+    EXPECT_EQ(score(table_of(cues()), Method::automatic, model, 1).values.size(), 40);
+    EXPECT_THROW((void)score(table_of(cues_reversed()), Method::automatic, model, 1), OptionError);
 }
 
 TEST(Scoring, WithoutLabelsTheBestFifteenPercentAreChosen) {
-    const Scores scores = score(table_of(cues), Method::automatic, {}, 1);
+    const Scores scores = score(table_of(cues()), Method::automatic, {}, 1);
     std::vector<float> sorted = scores.values;
     std::ranges::sort(sorted);
     for (std::size_t row = 0; row < sorted.size(); ++row) {
