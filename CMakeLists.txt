@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(keyreel VERSION 0.2.0 LANGUAGES CXX)
 
 option(KEYREEL_TESTS "Build the tests" OFF)
+option(KEYREEL_UNITY "Compile each folder as one unit" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,6 +18,19 @@ find_package(fmt REQUIRED)  # <format> takes ten seconds to compile in each file
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+# Headers are most of what compiling and linting cost, so each folder of a target is one unit.
+# The name makes clang's analyser look into the files that the unit includes.
+function(keyreel_unify target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KEYREEL_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${name})
+  endforeach()
+endfunction()
+
 add_library(keyreel STATIC)
 add_library(keyreel::keyreel ALIAS keyreel)
 target_include_directories(keyreel PUBLIC include PRIVATE src)
@@ -26,7 +40,6 @@ target_link_libraries(keyreel PUBLIC Threads::Threads PRIVATE fmt::fmt)
 # A shared library that keyreel opens on first use; see src/core/module.hpp.
 set(module_folder ${CMAKE_CURRENT_BINARY_DIR}/lib)
 target_link_options(keyreel INTERFACE "LINKER:-rpath,${module_folder}")
-add_custom_target(keyreel_modules)
 function(keyreel_add_module name)
   add_library(keyreel_${name} MODULE ${ARGN})
   set_target_properties(keyreel_${name} PROPERTIES
@@ -35,7 +48,8 @@ function(keyreel_add_module name)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(keyreel_${name} PRIVATE fmt::fmt)
   target_link_options(keyreel_${name} PRIVATE LINKER:--no-undefined)
-  add_dependencies(keyreel_modules keyreel_${name})
+  keyreel_unify(keyreel_${name})
+  add_dependencies(keyreel keyreel_${name})
 endfunction()
 
 # Each folder adds its sources, and the libraries that it alone may use.
@@ -43,6 +57,9 @@ foreach(part core media hevc segment select features learn neural methods arrays
              datasets evaluate job)
   add_subdirectory(src/${part})
 endforeach()
+# Highway compiles this file once for each processor, by including it again.
+set_source_files_properties(src/learn/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+keyreel_unify(keyreel)
 add_subdirectory(cli)
 
 if(KEYREEL_TESTS)

@@ -2,9 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
 add_executable(keyreel_cli
-  cli11.cpp command_line.cpp commands.cpp console.cpp learning_options.cpp main.cpp
+  command_line.cpp commands.cpp console.cpp learning_options.cpp main.cpp
   option_kinds.cpp progress_bar.cpp)
-target_compile_definitions(keyreel_cli PRIVATE CLI11_COMPILE)
+keyreel_unify(keyreel_cli)
 set_target_properties(keyreel_cli PROPERTIES OUTPUT_NAME keyreel)
 target_link_libraries(keyreel_cli PRIVATE keyreel CLI11::CLI11 fmt::fmt indicators::indicators)
 target_compile_options(keyreel_cli PRIVATE -O1)  # Nothing here is hot, and CLI11 is slow to optimise.

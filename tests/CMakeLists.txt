@@ -1,38 +1,28 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+configure_file(.clang-tidy .clang-tidy COPYONLY)  # For the units, which lie in the build folder.
 
 # One program for each folder: ctest starts it once for every test, and a small one starts sooner.
 file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
-  if(sources)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources MATCHES "_test\\.cpp")
     add_executable(test_${folder} ${sources})
     target_include_directories(test_${folder} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
     target_link_libraries(test_${folder} PRIVATE
       keyreel fmt::fmt GTest::gtest_main nlohmann_json::nlohmann_json)
+    keyreel_unify(test_${folder})
     gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
 
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
-add_dependencies(test_learn keyreel_neural keyreel_xgboost)
 add_test(NAME neural_self_check COMMAND neural_self_check)
-add_dependencies(test_evaluate keyreel_arrays)
 
 add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
 target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(learner_driver PRIVATE keyreel fmt::fmt)
-add_dependencies(learner_driver keyreel_xgboost)
 
-add_dependencies(test_datasets keyreel_arrays keyreel_yaml)
-add_dependencies(test_output keyreel_arrays)
-
-target_sources(test_hevc PRIVATE
-  hevc/random_headers.cpp
-  hevc/random_stream.cpp
-  hevc/random_tree.cpp
-  hevc/streams.cpp
-  hevc/x265_stream.cpp)
 target_link_libraries(test_hevc PRIVATE PkgConfig::x265)
 
 # scripts/fuzz.sh builds these. The target gives clang-tidy their compile commands.

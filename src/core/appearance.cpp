@@ -13,7 +13,7 @@ constexpr int height = Thumbnail::chroma_height;
 constexpr std::size_t cells = Thumbnail::chroma_cells;
 
 /// What 1 is stored as. The greatest squared distance, 18, then fits 32 bits.
-constexpr float unit = 4096;
+constexpr float fixed_one = 4096;
 
 /// A cell that differs by more levels than these has changed.
 constexpr int luma_noise = 10;
@@ -115,11 +115,11 @@ Appearance::Appearance(const Thumbnail& picture) {
     }
     const auto rest = std::ranges::transform(sums, values_.begin(), [](int sum) {
         return static_cast<std::int16_t>(static_cast<float>(sum) *
-                                         (unit / 768 / (cell_width * cell_height)));
+                                         (fixed_one / 768 / (cell_width * cell_height)));
     });
     std::ranges::transform(histogram, rest.out, [](int count) {
         return static_cast<std::int16_t>(
-            count == 0 ? 0 : unit * std::sqrt(static_cast<float>(count) / cells));
+            count == 0 ? 0 : fixed_one * std::sqrt(static_cast<float>(count) / cells));
     });
 }
 
@@ -129,14 +129,14 @@ float Appearance::distance(const Appearance& other) const {
         const auto step = static_cast<std::int16_t>(values_[i] - other.values_[i]);
         sum += step * step;
     }
-    return std::sqrt(static_cast<float>(sum)) / unit;
+    return std::sqrt(static_cast<float>(sum)) / fixed_one;
 }
 
 std::array<float, Appearance::axes> Appearance::coordinates() const {
     constexpr float mid_grey = 128.0F / 768;
     std::array<float, axes> point;
     for (std::size_t i = 0; i < axes; ++i) {
-        point[i] = (static_cast<float>(values_[i]) / unit) - (i < layout_axes ? mid_grey : 0);
+        point[i] = (static_cast<float>(values_[i]) / fixed_one) - (i < layout_axes ? mid_grey : 0);
     }
     return point;
 }

@@ -20,7 +20,7 @@ namespace {
 
 enum Cell : std::uint8_t { video_cell, user_cell, start_cell, end_cell };
 
-constexpr std::array<ColumnName, 4> columns{{
+constexpr std::array<ColumnName, 4> clip_columns{{
     {" video videoname videofile videoid filename file "},
     {" user username userid person annotator labeller labeler rater ", true},
     {" start starts starttime starttimes startsec startseconds begin from "},
@@ -62,7 +62,7 @@ public:
             throw InputError(file.string() +
                              ": an export, not labels; the report page saves those");
         }
-        const Sheet sheet(file, read_sheet_text(file), columns);
+        const Sheet sheet(file, read_sheet_text(file), clip_columns);
         NumberReader& numbers = readers_.emplace_back(file, sheet.separator());
         std::map<std::string, std::vector<Clip>*> resolved;
         std::size_t line_with_user = 0;
@@ -175,7 +175,7 @@ Labels labels_of(const std::vector<Clip>& clips, VideoLength length) {
 }  // namespace
 
 bool is_clips_csv(const fs::path& file) {
-    return Sheet::fits(file, columns) && !Sheet::fits(file, export_columns);
+    return Sheet::fits(file, clip_columns) && !Sheet::fits(file, export_columns);
 }
 
 Dataset read_clips_csvs(std::span<const fs::path> files, const fs::path& root,

@@ -69,7 +69,7 @@ std::vector<double> scores_in(const Json& entry, const std::string& place) {
     return scores;
 }
 
-Json read_document(const fs::path& file) {
+Json read_finite_json(const fs::path& file) {
     try {
         return output::read_json(file);
     } catch (const InputError& error) {
@@ -84,7 +84,7 @@ Json read_document(const fs::path& file) {
 }
 
 std::vector<NamedList> json_lists(const fs::path& file) {
-    const Json document = read_document(file);
+    const Json document = read_finite_json(file);
     if (!document.is_object()) {
         throw InputError(file.string() +
                          R"(: expected scores by video, like {"video_1": [0.2, 0.9]})");
@@ -136,7 +136,7 @@ Tables place_lists(const std::vector<NamedList>& lists, const fs::path& file,
 }
 
 Tables read_timed(const fs::path& file, const Dataset& dataset) {
-    enum Cell : std::uint8_t { video_cell, time_cell, score_cell };
+    enum TimedCell : std::uint8_t { name_cell, time_cell, score_cell };
     static constexpr std::array<ColumnName, 3> columns{
         {{" video videoname videoid key "}, {" time times seconds "}, {" score importance "}}};
     const Sheet sheet(file, read_sheet_text(file), columns);
@@ -150,7 +150,7 @@ Tables read_timed(const fs::path& file, const Dataset& dataset) {
     std::map<std::size_t, std::map<double, double>> by_video;
     sheet.for_each_row([&](const Row& row) {
         const std::string place = fmt::format("{}: line {}", file.string(), row.line);
-        const auto video = names.find(row.cells[video_cell], place);
+        const auto video = names.find(row.cells[name_cell], place);
         if (!video) return;
         const Labels& labels = dataset.videos[*video].labels;
         const double length = labels.frame_seconds * labels.people.columns;
@@ -158,7 +158,7 @@ Tables read_timed(const fs::path& file, const Dataset& dataset) {
         if (time > length && are_far_apart(length, time)) {
             fail_at(file, row.line,
                     fmt::format("{} s is beyond the {:.1f} s that the labels of {} cover", time,
-                                length, row.cells[video_cell]));
+                                length, row.cells[name_cell]));
         }
         const double score = numbers.number(row, score_cell, "score");
         if (by_video[*video].emplace(time, score).first->second != score) {

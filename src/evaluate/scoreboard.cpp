@@ -17,7 +17,7 @@ constexpr std::array baselines{Baseline::people, Baseline::random, Baseline::kee
                                Baseline::evenly_spaced, Baseline::majority};
 
 /// Videos' figures under one protocol.
-struct Tally {
+struct Gathered {
     std::multiset<std::size_t> videos;
     std::vector<std::vector<double>> figures;
 
@@ -64,13 +64,13 @@ public:
     /// Adds those rows for `videos` that `rows` has not got from here yet.
     void add_to(std::vector<EvaluationRow>& rows, const std::multiset<std::size_t>& videos) {
         for (std::size_t kind = 0; kind < baselines.size(); ++kind) {
-            Tally tally;
-            for (const std::size_t video : videos) tally.add(video, figures_[video][kind]);
-            if (tally.videos.empty() || !shown_[kind].insert(tally.videos).second) continue;
+            Gathered gathered;
+            for (const std::size_t video : videos) gathered.add(video, figures_[video][kind]);
+            if (gathered.videos.empty() || !shown_[kind].insert(gathered.videos).second) continue;
             std::string name(to_string(baselines[kind]));
             if (shown_[kind].size() > 1)
-                name += fmt::format(" (same {})", tally.different_videos());
-            rows.push_back(tally.row(std::move(name), protocol_));
+                name += fmt::format(" (same {})", gathered.different_videos());
+            rows.push_back(gathered.row(std::move(name), protocol_));
         }
     }
 
@@ -94,11 +94,11 @@ std::vector<EvaluationRow> score_rows(Protocol protocol, const Collection& colle
             parallel_map(answers.size(), collection.study().run, "scoring", [&](std::size_t i) {
                 return collection.judge(answers[i].video).score(protocol, answers[i].prediction);
             });
-        Tally tally;
-        for (std::size_t i = 0; i < answers.size(); ++i) tally.add(answers[i].video, figures[i]);
-        if (tally.videos.empty()) continue;
-        baseline_rows.add_to(rows, tally.videos);
-        EvaluationRow& row = rows.emplace_back(tally.row(contender.name, protocol));
+        Gathered gathered;
+        for (std::size_t i = 0; i < answers.size(); ++i) gathered.add(answers[i].video, figures[i]);
+        if (gathered.videos.empty()) continue;
+        baseline_rows.add_to(rows, gathered.videos);
+        EvaluationRow& row = rows.emplace_back(gathered.row(contender.name, protocol));
         row.seconds = contender.seconds;
         row.recipe = contender.recipe;
     }

@@ -22,7 +22,7 @@ constexpr auto error_names =
 /// They hold in both directions, around one bin for what is slower than all.
 constexpr std::array speed_edges{0.5F, 1.0F, 2.0F, 4.0F, 8.0F, 16.0F, 32.0F, 64.0F};
 constexpr int bins_each_way = speed_edges.size();
-constexpr int bins = (2 * bins_each_way) + 1;
+constexpr int speed_bins = (2 * bins_each_way) + 1;
 
 /// Fills a row from left to right.
 class RowWriter {
@@ -78,7 +78,7 @@ public:
     }
 
 private:
-    std::array<std::int64_t, bins> areas_{};
+    std::array<std::int64_t, speed_bins> areas_{};
     double area_ = 0;
     double sum_ = 0;
     double squares_ = 0;

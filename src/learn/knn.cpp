@@ -14,7 +14,7 @@ namespace keyreel::learn {
 namespace {
 
 constexpr std::size_t neighbour_count = 5;
-constexpr std::size_t block_rows = 48;
+constexpr std::size_t scanned_rows = 48;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// The nearest rows offered so far.
@@ -95,10 +95,10 @@ private:
 
         std::vector<Neighbours> found(count);
         std::uint32_t searching = (std::uint64_t{1} << count) - 1;
-        std::array<float, block_rows * panel_width> products{};
-        std::array<std::uint32_t, block_rows> marks{};
-        for (std::size_t first = 0; first < targets_.size(); first += block_rows) {
-            const std::size_t rows = std::min(block_rows, targets_.size() - first);
+        std::array<float, scanned_rows * panel_width> products{};
+        std::array<std::uint32_t, scanned_rows> marks{};
+        for (std::size_t first = 0; first < targets_.size(); first += scanned_rows) {
+            const std::size_t rows = std::min(scanned_rows, targets_.size() - first);
             const float* block = &values_[first * columns_];
             multiply({block, rows, columns_, columns_, 1}, panel.data(), products.data());
             mark_high(products.data(), &row_bars_[first], bars.data(), {marks.data(), rows});

@@ -16,7 +16,7 @@ namespace keyreel::learn {
 namespace {
 
 constexpr double penalty = 1.0 / 10;  ///< One over C.
-constexpr std::size_t block_rows = 1024;
+constexpr std::size_t gradient_rows = 1024;
 
 /// The mean cross-entropy with its penalty. A point is a slope for each column, then the intercept.
 class Loss {
@@ -28,13 +28,14 @@ public:
           threads_(std::min<std::size_t>(threads, 1 + set.size() * size_ / 200'000)) {}
 
     [[nodiscard]] Measurement measure(std::vector<float> point) const {
-        std::vector<Measurement> blocks(block_count(set_.size(), block_rows),
+        std::vector<Measurement> blocks(block_count(set_.size(), gradient_rows),
                                         {.gradient = std::vector<float>(size_)});
-        parallel_blocks(set_.size(), block_rows, threads_, [&](std::size_t first, std::size_t end) {
-            Measurement& block = blocks[first / block_rows];
-            block.value = cross_entropy({&set_.rows[first], end - first}, &set_.targets[first],
-                                        point, block.gradient.data());
-        });
+        parallel_blocks(
+            set_.size(), gradient_rows, threads_, [&](std::size_t first, std::size_t end) {
+                Measurement& block = blocks[first / gradient_rows];
+                block.value = cross_entropy({&set_.rows[first], end - first}, &set_.targets[first],
+                                            point, block.gradient.data());
+            });
         Measurement total{.gradient = std::vector<float>(size_)};
         for (std::size_t column = 0; column < set_.columns; ++column) {
             total.value += penalty / 2 * point[column] * point[column] / set_.size();
@@ -53,12 +54,12 @@ public:
         for (std::size_t column = 0; column < set_.columns; ++column) {
             sums[column * size_ + column] = penalty / set_.size();
         }
-        constexpr std::size_t batch_rows = 4 * block_rows;
+        constexpr std::size_t batch_rows = 4 * gradient_rows;
         const std::size_t panel_count = block_count(size_, panel_width);
         std::vector panels(panel_count, Matrix(std::min(batch_rows, set_.size()), panel_width));
         for (std::size_t first = 0; first < set_.size(); first += batch_rows) {
             const std::size_t rows = std::min(batch_rows, set_.size() - first);
-            parallel_blocks(rows, block_rows, threads_, [&](std::size_t row, std::size_t end) {
+            parallel_blocks(rows, gradient_rows, threads_, [&](std::size_t row, std::size_t end) {
                 for (; row < end; ++row) weigh_row(point, set_.rows[first + row], panels, row);
             });
             parallel_for(panel_count * panel_count, threads_, [&](std::size_t task) {

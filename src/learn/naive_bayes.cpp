@@ -13,7 +13,7 @@
 namespace keyreel::learn {
 namespace {
 
-constexpr std::size_t block_rows = 2048;
+constexpr std::size_t summed_rows = 2048;
 constexpr double smoothing = 1e-9;  ///< Of the greatest variance; added to all.
 
 /// Weighted sums for each column. They are taken about a row of the set, so that a constant column
@@ -60,15 +60,15 @@ private:
 /// Of the rows that are not chosen, and of those that are.
 std::array<Moments, 2> class_moments(const TrainingSet& set, const FitOptions& options) {
     std::array total{Moments(set), Moments(set)};
-    std::vector blocks(block_count(set.size(), block_rows), total);
+    std::vector blocks(block_count(set.size(), summed_rows), total);
     const auto sum_block = [&](std::size_t first, std::size_t end) {
-        auto& [others, chosen] = blocks[first / block_rows];
+        auto& [others, chosen] = blocks[first / summed_rows];
         for (std::size_t row = first; row < end; ++row) {
             others.add(set.rows[row], 1.0 - set.targets[row]);
             chosen.add(set.rows[row], set.targets[row]);
         }
     };
-    parallel_blocks(set.size(), block_rows, options.threads, sum_block, options.progress);
+    parallel_blocks(set.size(), summed_rows, options.threads, sum_block, options.progress);
     for (const auto& [others, chosen] : blocks) {
         total[0].add(others);
         total[1].add(chosen);

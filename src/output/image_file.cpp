@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 
+#include "keyreel/analysis.hpp"
 #include "keyreel/error.hpp"
 
 namespace keyreel {
@@ -110,7 +111,12 @@ Image decode_jpeg(std::string_view bytes) {
     const Jpeg jpeg(TJINIT_DECOMPRESS);
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
     jpeg.check(tj3DecompressHeader(jpeg.get(), data, bytes.size()));
-    Image image(tj3Get(jpeg.get(), TJPARAM_JPEGWIDTH), tj3Get(jpeg.get(), TJPARAM_JPEGHEIGHT));
+    const int width = tj3Get(jpeg.get(), TJPARAM_JPEGWIDTH);
+    const int height = tj3Get(jpeg.get(), TJPARAM_JPEGHEIGHT);
+    if (std::max(width, height) > max_picture_side) {
+        throw OutputError(fmt::format("JPEG: over {} pixels a side", max_picture_side));
+    }
+    Image image(width, height);
     jpeg.check(tj3Decompress8(jpeg.get(), data, bytes.size(), image.pixels.data(), 0, TJPF_RGB));
     return image;
 }

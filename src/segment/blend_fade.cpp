@@ -21,10 +21,10 @@ constexpr float strongest_tint = 16;
 constexpr float flat_contrast = 1.5F;
 constexpr float shallowest_fade = 8;  // As a `difference` from the blank.
 
-constexpr double longest_ramp = 3;      // Seconds from the picture to the blank, or back.
-constexpr double longest_pause = 0.13;  // Seconds for which repeated frames may halt a ramp.
-constexpr double longest_blank = 2;     // Seconds. A longer one is a shot of its own.
-constexpr double longest_glare = 0.6;   // Seconds for a flash that whites out to die away.
+constexpr double longest_ramp = 3;     // Seconds from the picture to the blank, or back.
+constexpr double longest_halt = 0.13;  // Seconds for which repeated frames may halt a ramp.
+constexpr double longest_blank = 2;    // Seconds. A longer one is a shot of its own.
+constexpr double longest_glare = 0.6;  // Seconds for a flash that whites out to die away.
 
 /// A frame that is not flat still counts as blank when it shows far less than both sides do.
 struct Trough {
@@ -85,7 +85,7 @@ Position full_strength(const FrameWindow& window, Position blank, int direction)
     Position clear = nearest;
     for (Position at = clear + direction; window.has(at); at += direction) {
         const bool paused =
-            at != clear + direction && window.seconds_between(clear, at) > longest_pause;
+            at != clear + direction && window.seconds_between(clear, at) > longest_halt;
         if (paused || window.seconds_between(nearest, at) > longest_ramp ||
             parted(window, at - direction, at)) {
             break;

@@ -12,8 +12,8 @@
 namespace keyreel::segment {
 namespace {
 
-constexpr int width = Thumbnail::width;
-constexpr int height = Thumbnail::height;
+constexpr int luma_width = Thumbnail::width;
+constexpr int luma_height = Thumbnail::height;
 constexpr int block_width = 8;
 constexpr int block_height = 6;
 
@@ -35,17 +35,17 @@ using Plane = std::array<float, Thumbnail::luma_cells>;
 template <int gap>
 Plane blurred(const Plane& plane) {
     Plane result;
-    std::array<float, width + (2 * gap)> row{};
-    for (int y = 0; y < height; ++y) {
-        const float* above = &plane[std::max(y - gap, 0) * width];
-        const float* below = &plane[std::min(y + gap, height - 1) * width];
-        for (int x = 0; x < width; ++x) {
-            row[gap + x] = above[x] + (2 * plane[(y * width) + x]) + below[x];
+    std::array<float, luma_width + (2 * gap)> row{};
+    for (int y = 0; y < luma_height; ++y) {
+        const float* above = &plane[std::max(y - gap, 0) * luma_width];
+        const float* below = &plane[std::min(y + gap, luma_height - 1) * luma_width];
+        for (int x = 0; x < luma_width; ++x) {
+            row[gap + x] = above[x] + (2 * plane[(y * luma_width) + x]) + below[x];
         }
         std::fill_n(row.begin(), gap, row[gap]);
-        std::fill_n(row.rbegin(), gap, row[gap + width - 1]);
-        for (int x = 0; x < width; ++x) {
-            result[(y * width) + x] = (row[x] + (2 * row[x + gap]) + row[x + (2 * gap)]) / 16;
+        std::fill_n(row.rbegin(), gap, row[gap + luma_width - 1]);
+        for (int x = 0; x < luma_width; ++x) {
+            result[(y * luma_width) + x] = (row[x] + (2 * row[x + gap]) + row[x + (2 * gap)]) / 16;
         }
     }
     return result;
@@ -72,7 +72,7 @@ public:
         for (int y = area.top; y < area.bottom; ++y) {
             for (int x = area.left; x < area.right; ++x) {
                 // A cell gives a quarter of its own strength, so the quotient is under 4.
-                const int i = (y * width) + x;
+                const int i = (y * luma_width) + x;
                 const float quotient = detail[i] / (strength[i] + faintest_detail);
                 cells_[offset(x, y)] = static_cast<std::int16_t>(quotient * (largest / 4.0F));
             }
@@ -81,24 +81,24 @@ public:
 
     static constexpr int largest = 36;
     static constexpr Shift margin{camera_reach.x + object_reach.x, scroll_reach + object_reach.y};
-    static constexpr int stride = width + (2 * margin.x);
+    static constexpr int stride = luma_width + (2 * margin.x);
 
     [[nodiscard]] const std::int16_t* at(int x, int y) const { return &cells_[offset(x, y)]; }
 
 private:
     static int offset(int x, int y) { return ((y + margin.y) * stride) + x + margin.x; }
 
-    std::array<std::int16_t, stride*(height + (2 * margin.y))> cells_{};
+    std::array<std::int16_t, stride*(luma_height + (2 * margin.y))> cells_{};
 };
 
 /// The correlation of `a` with `b` shifted, over every third row. It is a sum and no mean, since
 /// chance alone often matches a small overlap well.
 int correlation(const Pattern& a, const Pattern& b, Shift shift) {
     int sum = 0;
-    for (int y = std::max(0, -shift.y); y < height - std::max(0, shift.y); y += 3) {
+    for (int y = std::max(0, -shift.y); y < luma_height - std::max(0, shift.y); y += 3) {
         const std::int16_t* from = a.at(0, y);
         const std::int16_t* to = b.at(shift.x, y + shift.y);
-        for (int x = 0; x < width; ++x) {
+        for (int x = 0; x < luma_width; ++x) {
             sum += from[x] * to[x];
         }
     }
@@ -169,8 +169,8 @@ float pattern_mismatch(const Thumbnail& a, const Thumbnail& b) {
     // As if the pictures held a little more detail, which matches as far as their colours do.
     float energy = static_cast<float>(area.cells()) / 2;
     float error = energy * std::min(difference(a, b) / distinct_colours, 1.0F);
-    for (int y = 0; y < height; y += block_height) {
-        for (int x = 0; x < width; x += block_width) {
+    for (int y = 0; y < luma_height; y += block_height) {
+        for (int x = 0; x < luma_width; x += block_width) {
             const std::int16_t* block = from.at(x, y);
             const std::int16_t* match = best_match(block, to, x, y, camera);
             // What a pan or a scroll carries out of view says little.

@@ -19,7 +19,7 @@ constexpr int most_retries = 3;
 constexpr double tolerated_flaw = 0.3;
 
 /// Seconds seen around a clip, so that an edge can get clear of a cut either way.
-constexpr double margin = 1;
+constexpr double edge_margin = 1;
 
 /// Around each clip that was not seen whole.
 std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips) {
@@ -30,16 +30,16 @@ std::vector<FrameRange> ranges_to_see(const ClipCosts& costs, const Clips& clips
         if (seen != footage.seen.end() && seen->first <= clip.first) continue;
 
         // One frame of the GOP before would cost decoding all of it.
-        FrameRange range{std::max(costs.frame_at(costs.time(clip.first) - margin),
+        FrameRange range{std::max(costs.frame_at(costs.time(clip.first) - edge_margin),
                                   footage.index.gop_of(clip.first).frames.first),
-                         costs.frame_at(costs.time(clip.end) + margin)};
+                         costs.frame_at(costs.time(clip.end) + edge_margin)};
         while (costs.opening(range.first) == ClipCosts::barred) ++range.first;
         while (costs.closing(range.end) == ClipCosts::barred) --range.end;
 
         // What was seen is left out, but for a margin to see across the seam.
         for (const FrameRange old : footage.seen) {
-            const FrameRange inner{costs.frame_at(costs.time(old.first) + margin),
-                                   costs.frame_at(costs.time(old.end) - margin) - 1};
+            const FrameRange inner{costs.frame_at(costs.time(old.first) + edge_margin),
+                                   costs.frame_at(costs.time(old.end) - edge_margin) - 1};
             if (inner.empty() || inner.end <= range.first || inner.first >= range.end) continue;
             if (range.first < old.first) ranges.push_back({range.first, inner.first + 1});
             range.first = old.end < range.end ? inner.end : range.end;

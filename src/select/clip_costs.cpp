@@ -10,7 +10,7 @@ constexpr float cost_of_flawed_edge = 2;
 constexpr double worth_of_flawed_second = -2;
 
 /// Sums of frame times are not exact.
-constexpr double rounding = 1e-7;
+constexpr double sum_rounding = 1e-7;
 
 /// Of an edge that shows `seconds` of a shot before the next cut comes. The edge may itself lie on
 /// a cut, so that the shot is whole.
@@ -124,16 +124,17 @@ double ClipCosts::flawed_seconds(FrameRange clip) const {
 
 bool ClipCosts::meets_budget(double total) const {
     const double excess = total - budget_.seconds;
-    return std::abs(excess) < budget_.tolerance() - rounding && excess < budget_.frame - rounding;
+    return std::abs(excess) < budget_.tolerance() - sum_rounding &&
+           excess < budget_.frame - sum_rounding;
 }
 
 double ClipCosts::length_cost(double total) const {
-    if (total < rounding) return barred;
+    if (total < sum_rounding) return barred;
     const double excess = total - budget_.seconds;
     const double miss = std::abs(excess);
-    if (meets_budget(total)) return excess > rounding ? 3 + miss : miss;
+    if (meets_budget(total)) return excess > sum_rounding ? 3 + miss : miss;
     // Only joints may force clips to run over. A miss must cost more than any that is tolerated.
-    const bool overruns = excess >= budget_.frame - rounding && !footage_.joints;
+    const bool overruns = excess >= budget_.frame - sum_rounding && !footage_.joints;
     return (overruns ? 1e6 : 30) + budget_.tolerance() + (30 * miss);
 }
 

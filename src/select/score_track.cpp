@@ -12,7 +12,7 @@ namespace {
 constexpr double tiny_gap = 0.5;
 
 /// Times are whole microseconds, and a row's time may be rounded either way from its frame's.
-constexpr double rounding = 2e-6;
+constexpr double row_rounding = 2e-6;
 
 std::ptrdiff_t count_for(double share, std::ptrdiff_t all) {
     return std::clamp(std::lround(share * static_cast<double>(all)), 1L, all);
@@ -89,12 +89,12 @@ std::vector<Run> ScoreTrack::runs(const VideoIndex& index, FrameRange range) con
     std::size_t gap_begins = 0;
     for (std::size_t row = 0; row < times.size(); ++row) {
         if (!chosen[row]) continue;
-        const std::int64_t on_screen = frame_from(times[row] + rounding) - 1;
+        const std::int64_t on_screen = frame_from(times[row] + row_rounding) - 1;
         const std::int64_t first = std::clamp(on_screen, range.first, range.end - 1);
         const std::int64_t end =
-            row + 1 < times.size() ? frame_from(times[row + 1] - rounding) : range.end;
+            row + 1 < times.size() ? frame_from(times[row + 1] - row_rounding) : range.end;
         if (found.empty() || first > found.back().frames.end) {
-            const double tiny = (row - gap_begins == 1 ? 2 * tiny_gap : tiny_gap) + rounding;
+            const double tiny = (row - gap_begins == 1 ? 2 * tiny_gap : tiny_gap) + row_rounding;
             found.push_back(
                 {{.first = first}, !found.empty() && times[row] - times[gap_begins] <= tiny});
         }

@@ -3,33 +3,23 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 
+#include "corpus.hpp"
 #include "datasets/dataset.hpp"
 
 namespace keyreel::datasets {
 namespace {
 
-namespace fs = std::filesystem;
-
-class Corpus : public testing::Test {
+class Corpus : public CorpusTest {
 protected:
-    void SetUp() override {
-        const char* path = std::getenv("KEYREEL_CORPUS");
-        if (path == nullptr) GTEST_SKIP() << "KEYREEL_CORPUS is not set";
-        folder = path;
-    }
-
     static const LabelledVideo& named(const Dataset& dataset, std::string_view name) {
         return dataset.videos.at(std::ranges::find(dataset.videos, name, &LabelledVideo::name) -
                                  dataset.videos.begin());
     }
-
-    fs::path folder;
 };
 
 TEST_F(Corpus, TvsumKeepsTheLabelsOfMissingVideos) {
-    const Dataset dataset = read_dataset(folder / "tvsum/video", {});
+    const Dataset dataset = read_dataset(corpus / "tvsum/video", {});
     EXPECT_EQ(dataset.videos.size(), 50);
     EXPECT_EQ(dataset.missing.size(), 10);
     EXPECT_EQ(dataset.warnings, std::vector<std::string>());
@@ -41,8 +31,8 @@ TEST_F(Corpus, TvsumKeepsTheLabelsOfMissingVideos) {
 }
 
 TEST_F(Corpus, SummeAgreesWithItsFeatureFile) {
-    const Dataset labels = read_dataset(folder / "summe", {});
-    const Dataset stored = read_dataset(folder / "summe/summe_places365.h5", {});
+    const Dataset labels = read_dataset(corpus / "summe", {});
+    const Dataset stored = read_dataset(corpus / "summe/summe_places365.h5", {});
     EXPECT_EQ(labels.layout, "SumMe");
     EXPECT_TRUE(labels.best_person && stored.best_person);
     EXPECT_EQ(labels.missing.size(), 24);
@@ -58,19 +48,19 @@ TEST_F(Corpus, SummeAgreesWithItsFeatureFile) {
     EXPECT_NEAR(first.features.value_or(FeatureTable({}))["stored_1"][0], 2.248, 1e-3);
 
     for (const char* file : {"summe/splits.json", "summe/splits_dsnet.yml"}) {
-        const std::vector<Split> splits = read_splits(folder / file, labels);
+        const std::vector<Split> splits = read_splits(corpus / file, labels);
         ASSERT_EQ(splits.size(), 5);
         EXPECT_EQ(splits.back().train.size(), 20);
-        EXPECT_EQ(splits.back().test, read_splits(folder / file, stored).back().test);
+        EXPECT_EQ(splits.back().test, read_splits(corpus / file, stored).back().test);
     }
 }
 
 TEST_F(Corpus, OvpAndTheMatchingExampleHaveFivePeople) {
-    const Dataset ovp = read_dataset(folder / "ovp", {});
+    const Dataset ovp = read_dataset(corpus / "ovp", {});
     EXPECT_EQ(ovp.missing, (std::vector<std::string>{"v21", "v22", "v23"}));
     EXPECT_EQ(ovp.videos.front().labels.people.row(0)[120], 1);
     EXPECT_EQ(ovp.videos.front().labels.pictures.size(), 5);
-    EXPECT_EQ(read_dataset(folder / "cus", {}).videos.back().labels.pictures.size(), 5);
+    EXPECT_EQ(read_dataset(corpus / "cus", {}).videos.back().labels.pictures.size(), 5);
 }
 
 }  // namespace

@@ -8,9 +8,9 @@
 namespace keyreel::hevc {
 namespace {
 
-constexpr int ctu = 64;
-constexpr int width = 4 * ctu;
-constexpr int height = 2 * ctu;
+constexpr int ctu_side = 64;
+constexpr int film_width = 4 * ctu_side;
+constexpr int film_height = 2 * ctu_side;
 
 /// Noise from -1 to 1, averaged over a box.
 double grain(int x, int y, int box_width = 1, int box_height = 1) {
@@ -34,13 +34,13 @@ double pattern(int x, int y) {
                               12 * std::sin(x * 0.5 + y * 0.4),
                               36 * grain(x, y, 2, 2),
                               20 * grain(x / 3, y)};
-    return patterns[y / ctu * 4 + x / ctu];
+    return patterns[y / ctu_side * 4 + x / ctu_side];
 }
 
 /// The first frame is noise that only it can predict. So, with the filters off, the difference of
 /// the two decoded frames is the second's prediction error.
 Footage still_then_pattern() {
-    return {width, height, 2, [](int x, int y, int frame) {
+    return {film_width, film_height, 2, [](int x, int y, int frame) {
                 return 40 + noise(x, y, 1) * 2 / 3 + frame * static_cast<int>(pattern(x, y));
             }};
 }
@@ -51,13 +51,13 @@ double true_sad(const Encoded& encoded, int index, int stride) {
         return encoded.pictures[1].luma[at] - encoded.pictures[0].luma[at];
     };
     double sum = 0;
-    for (int y = 1; y < ctu; ++y) {
-        for (int x = 1; x < ctu; ++x) {
-            const int at = (index / 4 * ctu + y) * width + index % 4 * ctu + x;
+    for (int y = 1; y < ctu_side; ++y) {
+        for (int x = 1; x < ctu_side; ++x) {
+            const int at = (index / 4 * ctu_side + y) * film_width + index % 4 * ctu_side + x;
             sum += std::abs(error(at) - error(at - stride));
         }
     }
-    return sum * ctu * ctu / ((ctu - 1) * (ctu - 1));
+    return sum * ctu_side * ctu_side / ((ctu_side - 1) * (ctu_side - 1));
 }
 
 Encoded encode_pattern(const std::string& options, int depth = 8) {
@@ -78,7 +78,7 @@ TEST(Gradients, FollowTheDecodedPredictionError) {
             const Ctu& found = picture.ctus[index];
             ASSERT_EQ(found.intra_parts, 0);
             const double rows = true_sad(encoded, index, 1);
-            const double columns = true_sad(encoded, index, width);
+            const double columns = true_sad(encoded, index, film_width);
             const double tolerance = index == steps_ctu ? 0.5 : 0.2;
             EXPECT_NEAR(found.row_sad, rows, tolerance * rows);
             EXPECT_NEAR(found.column_sad, columns, tolerance * columns);

@@ -7,6 +7,7 @@
 #include "learn/format_one.hpp"
 #include "learn/made_rows.hpp"
 #include "learn/model.hpp"
+#include "learn/sigmoid.hpp"
 
 namespace keyreel::learn {
 namespace {
@@ -48,8 +49,6 @@ void expect_scores(const FormatOne& file, const Floats& rows, const std::vector<
         EXPECT_NEAR(scores.values[row], expected[row], 1e-6) << "row " << row;
     }
 }
-
-double sigmoid(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 FormatOne logistic() { return {"logistic", {{"slopes", Floats{2, -1}}, {"intercept", Floats{1}}}}; }
 

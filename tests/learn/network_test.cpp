@@ -11,6 +11,7 @@
 #include "learn/format_one.hpp"
 #include "learn/made_rows.hpp"
 #include "learn/model.hpp"
+#include "learn/sigmoid.hpp"
 #include "neural/module.hpp"
 
 namespace keyreel::learn {
@@ -65,8 +66,6 @@ Weights random_weights(Learner learner) {
     }
     return weights;
 }
-
-double sigmoid(double value) { return 1 / (1 + std::exp(-value)); }
 
 /// The matrix called `matrix` times `input`, plus the array called `bias`.
 Doubles affine(const Weights& weights, const std::string& matrix, const std::string& bias,

@@ -13,7 +13,7 @@
 namespace keyreel::media {
 namespace {
 
-constexpr int rate = 11'025;  // No whole number of samples in a step.
+constexpr int sample_rate = 11'025;  // No whole number of samples in a step.
 constexpr int seconds = 10;
 
 /// A full-scale sine has -3 dB. The tone falls by 6 dB each second, and is missing in the fourth.
@@ -29,22 +29,23 @@ public:
         if (second_ == seconds) return nullptr;
         const FramePtr sound = make_frame();
         sound->format = AV_SAMPLE_FMT_FLT;
-        sound->nb_samples = sound->sample_rate = rate;
+        sound->nb_samples = sound->sample_rate = sample_rate;
         av_channel_layout_default(&sound->ch_layout, 2);
         require_memory(av_frame_get_buffer(sound.get(), 0));
         auto* samples = reinterpret_cast<float*>(sound->data[0]);
-        for (int i = 0; i < rate; ++i) {
-            samples[2 * i] = std::ldexp(std::sin(2 * std::numbers::pi * 1000 * i / rate), -second_);
+        for (int i = 0; i < sample_rate; ++i) {
+            samples[2 * i] =
+                std::ldexp(std::sin(2 * std::numbers::pi * 1000 * i / sample_rate), -second_);
             samples[(2 * i) + 1] = -samples[2 * i];
         }
-        sound->pts = rate * second_++;
+        sound->pts = sample_rate * second_++;
         return std::move(encoder_.encode(sound.get()).front());
     }
 
 private:
     Encoder encoder_{"tone", "pcm_f32le", [](AVCodecContext& codec, Dictionary& /*options*/) {
                          codec.sample_fmt = AV_SAMPLE_FMT_FLT;
-                         codec.sample_rate = rate;
+                         codec.sample_rate = sample_rate;
                          av_channel_layout_default(&codec.ch_layout, 2);
                      }};
     int second_ = 0;
