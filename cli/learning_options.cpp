@@ -56,7 +56,7 @@ void add_fitting_options(CLI::App& command, Study& study) {
 
 void add_feature_options(CLI::App& command, Request& request) {
     add_choice(command, "--set", "Which features (default: auto)", request.features.set,
-               std::array{FeatureSet::automatic, FeatureSet::coding});
+               std::array{FeatureSet::automatic, FeatureSet::coding, FeatureSet::audio});
     add_reencode(command, request.features.reencode);
     add_output(command, request.job.output, "FILE", "A .csv, .npy or .h5 file")->required();
 }

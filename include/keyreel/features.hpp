@@ -14,13 +14,14 @@ namespace keyreel {
 enum class FeatureSet : std::uint8_t {
     automatic,  ///< "auto": the default method's cues, a row for each second.
     coding,     ///< 64 HEVC coding statistics, a row for each frame.
+    audio,      ///< 136 statistics of the sound, a row for each second.
 };
 
 [[nodiscard]] std::string_view to_string(FeatureSet set);
 
 struct FeatureOptions {
     FeatureSet set = FeatureSet::automatic;
-    /// For `coding`: code even HEVC input anew, so that its values compare with other input's.
+    /// Only for `coding`: code even HEVC input anew, so that its values compare with other input's.
     bool reencode = false;
 
     friend bool operator==(FeatureOptions, FeatureOptions) = default;
@@ -29,7 +30,7 @@ struct FeatureOptions {
 struct Features {
     FeatureTable table;
     FeatureOptions options;       ///< Those that give this kind of values for any video.
-    std::vector<TimeRange> lost;  ///< Video that is damaged or missing; each has a warning.
+    std::vector<TimeRange> lost;  ///< What is damaged or missing of the input; each has a warning.
     std::vector<std::string> warnings;
 };
 

@@ -19,7 +19,7 @@ std::string_view name_of(Choice choice, Names... names) {
 
 std::string_view to_string(Method method) { return name_of(method, "auto", "coding"); }
 
-std::string_view to_string(FeatureSet set) { return name_of(set, "auto", "coding"); }
+std::string_view to_string(FeatureSet set) { return name_of(set, "auto", "coding", "audio"); }
 
 std::string_view to_string(Learner learner) {
     return name_of(learner, "naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest",

@@ -1,2 +1,3 @@
 target_sources(keyreel PRIVATE
-  coding.cpp coding_score.cpp cues.cpp importance.cpp sound.cpp statistics.cpp)
+  audio.cpp audio_window.cpp coding.cpp coding_score.cpp cues.cpp importance.cpp sound.cpp
+  statistics.cpp)

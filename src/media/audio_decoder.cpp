@@ -1,6 +1,8 @@
 #include "media/audio_decoder.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 extern "C" {
@@ -14,7 +16,11 @@ namespace {
 constexpr Flicks pre_roll = flicks_per_second / 2;
 
 /// Timestamps are rounded, and a recorder's jitter. Sound this close to its own is left unbroken.
-constexpr Flicks largest_jitter = flicks_per_second / 50;
+/// Those of Vorbis are off by up to half a long block wherever the size of its blocks changes.
+Flicks largest_jitter(const AVCodecContext& codec) {
+    const int milliseconds = codec.codec_id == AV_CODEC_ID_VORBIS ? 60 : 20;
+    return milliseconds * flicks_per_second / 1000;
+}
 
 bool has_same_shape(const AVFrame& a, const AVFrame& b) {
     return a.format == b.format && a.sample_rate == b.sample_rate &&
@@ -50,13 +56,16 @@ AudioDecoder::AudioDecoder(const Part& part, std::optional<int> track, const std
     if (parameters == nullptr) return;
     codec_ = make_codec(avcodec_find_decoder(parameters->codec_id), *parameters);
     codec_->pkt_timebase = flick;
-    if (avcodec_open2(codec_.get(), nullptr, nullptr) < 0) codec_.reset();
+    if (avcodec_open2(codec_.get(), nullptr, nullptr) >= 0) return;
+    codec_.reset();
+    note_damage({0, to_flicks(part.index.duration())});
 }
 
 void AudioDecoder::skip_to(Flicks time) {
     if (!codec_ || !packets_.skip_to(time - pre_roll)) return;
     avcodec_flush_buffers(codec_.get());
     decoded_until_.reset();
+    last_sent_.reset();
 }
 
 FramePtr AudioDecoder::next() {
@@ -74,6 +83,16 @@ FramePtr AudioDecoder::next() {
     return nullptr;
 }
 
+FramePtr AudioDecoder::drain() {
+    const int room = resampler_ ? swr_get_out_samples(resampler_.get(), 0) : 0;
+    if (room <= 0) return nullptr;
+    FramePtr rest = make_sound(format_, room);
+    rest->nb_samples = swr_convert(resampler_.get(), rest->extended_data, room, nullptr, 0);
+    rest->pts = position_;
+    resampler_.reset();
+    return rest->nb_samples > 0 ? std::move(rest) : nullptr;
+}
+
 FramePtr AudioDecoder::decode() {
     FramePtr sound = make_frame();
     while (codec_) {
@@ -81,18 +100,42 @@ FramePtr AudioDecoder::decode() {
         if (status >= 0 && sound->sample_rate > 0) return sound;
         if (status == AVERROR(ENOMEM)) throw std::bad_alloc();
         if (status == AVERROR_EOF) break;
-        if (status != AVERROR(EAGAIN)) continue;
-        if (avcodec_send_packet(codec_.get(), packets_.peek()) == AVERROR_EOF) break;
-        packets_.pop();
+        bool failed = status != AVERROR(EAGAIN);
+        if (!failed) {
+            const AVPacket* packet = packets_.peek();
+            if (packet != nullptr) note_sending(*packet);
+            const int sent = avcodec_send_packet(codec_.get(), packet);
+            if (sent == AVERROR_EOF) break;
+            failed = sent < 0;
+            packets_.pop();
+        }
+        if (failed && last_sent_) note_damage(*last_sent_);
     }
     return nullptr;
+}
+
+/// A gap alone is no damage: some recorders write no packets for a pause.
+void AudioDecoder::note_sending(const AVPacket& packet) {
+    if (last_sent_ && packets_.met_damage() &&
+        packet.pts - last_sent_->end > largest_jitter(*codec_)) {
+        note_damage({last_sent_->end, packet.pts});
+    }
+    last_sent_ = {packet.pts, packet.pts + std::max<Flicks>(packet.duration, 1)};
+}
+
+void AudioDecoder::note_damage(FlickRange range) {
+    if (damage_.empty() || range.start < damage_.back().start ||
+        range.start - damage_.back().end >= flicks_per_second) {
+        damage_.push_back(range);
+    }
+    damage_.back().end = std::max(damage_.back().end, range.end);
 }
 
 /// Moves on by `sound`, from its own time if it doesn't go on from the sound before.
 void AudioDecoder::follow(const AVFrame& sound) {
     Flicks start = decoded_until_.value_or(0);
     const Flicks stated = sound.pts != AV_NOPTS_VALUE ? sound.pts : start;
-    if (!decoded_until_ || std::abs(stated - start) > largest_jitter ||
+    if (!decoded_until_ || std::abs(stated - start) > largest_jitter(*codec_) ||
         !has_same_shape(sound, *shape_)) {
         start = stated;
         shape_->format = sound.format;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <stop_token>
+#include <vector>
 
 #include "media/audio_packets.hpp"
 #include "media/ffmpeg.hpp"
@@ -45,8 +46,17 @@ public:
     /// or an overlap. Damaged sound is a gap.
     [[nodiscard]] FramePtr next();
 
+    /// After the end: the few samples that a change of rate has held back. Null if there are none.
+    [[nodiscard]] FramePtr drain();
+
+    /// The sound so far that could not be decoded or that a damaged container lacks. Ranges under
+    /// a second apart are one.
+    [[nodiscard]] std::span<const FlickRange> damage() const { return damage_; }
+
 private:
     [[nodiscard]] FramePtr decode();
+    void note_sending(const AVPacket& packet);
+    void note_damage(FlickRange range);
     void follow(const AVFrame& sound);
     [[nodiscard]] bool open_resampler(const AVFrame& sound);
     [[nodiscard]] FramePtr resample(const AVFrame& sound);
@@ -60,6 +70,9 @@ private:
     SoundFormat format_;             ///< Of what next() gives.
     std::optional<Flicks> decoded_until_;
     std::int64_t position_ = 0;
+
+    std::optional<FlickRange> last_sent_;
+    std::vector<FlickRange> damage_;
 };
 
 }  // namespace keyreel::media

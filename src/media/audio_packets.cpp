@@ -80,6 +80,7 @@ const AVPacket* AudioPackets::peek() {
     while (!holds_next_) {
         if (stop_.stop_requested()) throw Cancelled();
         if (!parameters_ || !demuxer_->read(*packet_)) return nullptr;
+        met_damage_ |= demuxer_->met_damage() || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
         holds_next_ = packet_->stream_index == stream_ && packet_->size > 0 && set_time(*packet_);
     }
     return packet_.get();

@@ -19,6 +19,11 @@ using Flicks = std::int64_t;
 inline constexpr Flicks flicks_per_second = 705'600'000;
 inline constexpr AVRational flick{1, flicks_per_second};
 
+struct FlickRange {
+    Flicks start = 0;
+    Flicks end = 0;
+};
+
 [[nodiscard]] inline Flicks to_flicks(Time time) {
     return av_rescale_q(time.ticks, {time.base.num, time.base.den}, flick);
 }
@@ -43,6 +48,9 @@ public:
 
     /// Passes over the packets that end by `time`. False if there were none.
     bool skip_to(Flicks time);
+
+    /// Whether the container has shown damage anywhere, to this reader or to the index.
+    [[nodiscard]] bool met_damage() const { return met_damage_ || !part_.index.lost.empty(); }
 
 private:
     /// A stretch of the file over which timestamps run on.
@@ -69,6 +77,7 @@ private:
 
     PacketPtr packet_ = make_packet();
     bool holds_next_ = false;
+    bool met_damage_ = false;
     bool after_seek_ = false;  ///< No timestamp has been read since.
     std::int64_t offset_ = 0;  ///< In the file, of the last packet that told it.
     Flicks last_start_ = 0;

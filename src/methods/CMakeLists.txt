@@ -1,5 +1,6 @@
 target_sources(keyreel PRIVATE
   analysis.cpp
+  audio.cpp
   coding.cpp
   coding_anew.cpp
   coding_as_coded.cpp

@@ -14,6 +14,7 @@
 #include "features/coding_score.hpp"
 #include "features/importance.hpp"
 #include "learn/model.hpp"
+#include "methods/audio.hpp"
 #include "methods/coding.hpp"
 #include "methods/cue_reader.hpp"
 #include "select/score_track.hpp"
@@ -75,6 +76,7 @@ void check_model(const Model& model, Method method) { (void)checked_features(mod
 
 Features measure(media::Video& video, const FeatureOptions& options) {
     if (options.set == FeatureSet::coding) return measure_coding(video, options.reencode);
+    if (options.set == FeatureSet::audio) return measure_audio(video);
     return measure_cues(video);
 }
 
@@ -107,6 +109,10 @@ Scores score(const FeatureTable& table, Method method, const std::optional<Model
 
 Features extract_features(const Recording& recording, const FeatureOptions& options,
                           const RunOptions& run) {
+    if (options.reencode && options.set != FeatureSet::coding) {
+        throw OptionError(
+            fmt::format("--reencode is for --set coding, not {}", to_string(options.set)));
+    }
     media::Video video(recording, run);
     return methods::measure(video, options);
 }
