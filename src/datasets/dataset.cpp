@@ -66,8 +66,8 @@ bool has_variable(const fs::path& file, const std::string& name) {
 }
 
 /// TVSum, SumMe, OVP or VSUMM, if their labels lie right in `folder`.
-std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
-                                      const RunOptions& run) {
+std::optional<Dataset> read_published_labels(const fs::path& folder, bool with_tables,
+                                             const RunOptions& run) {
     const std::vector<fs::path> matlab = files_in(folder, " mat ");
     if (!matlab.empty() &&
         (is_named(folder, " gt ") || has_variable(matlab.front(), "user_score"))) {
@@ -88,6 +88,14 @@ std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
     return std::nullopt;
 }
 
+/// The same, with the segments that the set's folder stores.
+std::optional<Dataset> read_published(const fs::path& folder, bool with_tables,
+                                      const RunOptions& run) {
+    std::optional<Dataset> dataset = read_published_labels(folder, with_tables, run);
+    if (!dataset) return std::nullopt;
+    return with_stored_segments(*std::move(dataset), root_for(folder));
+}
+
 /// The same, also in the folders that such a set has. TVSum's MATLAB file goes before its table,
 /// which has no clock.
 std::optional<Dataset> read_published_set(const fs::path& folder, const RunOptions& run) {
@@ -99,13 +107,9 @@ std::optional<Dataset> read_published_set(const fs::path& folder, const RunOptio
     return std::nullopt;
 }
 
-/// `sheets` are the text files that may hold a user's labels.
-std::optional<Dataset> read_folder(const fs::path& folder, std::vector<fs::path> sheets,
-                                   const RunOptions& run) {
-    if (auto dataset = read_published_set(folder, run)) return dataset;
-    std::erase_if(sheets, [](const fs::path& file) {
-        return !is_named_as_labels(file) && !is_clips_csv(file);
-    });
+/// The user's own labels in `sheets` or, without any, the folder's one HDF5 file.
+std::optional<Dataset> read_unpublished(const fs::path& folder, const std::vector<fs::path>& sheets,
+                                        const RunOptions& run) {
     if (!sheets.empty()) return read_clips_csvs(sheets, root_for(folder), run);
     const std::vector<fs::path> stores = files_in(folder, hdf5_extensions);
     if (stores.size() > 1) {
@@ -114,6 +118,28 @@ std::optional<Dataset> read_folder(const fs::path& folder, std::vector<fs::path>
     }
     if (!stores.empty()) return read_feature_store(stores.front(), run);
     return std::nullopt;
+}
+
+/// `sheets` are the text files that may hold a user's labels. One that lists videos without clips
+/// may be meant as labels or be something else, so it gets a warning.
+std::optional<Dataset> read_folder(const fs::path& folder, const std::vector<fs::path>& sheets,
+                                   const RunOptions& run) {
+    if (auto dataset = read_published_set(folder, run)) return dataset;
+    std::vector<fs::path> labels;
+    std::vector<std::string> faults;
+    for (const fs::path& file : sheets) {
+        if (is_named_as_labels(file) || is_clips_csv(file)) {
+            labels.push_back(file);
+        } else if (std::string fault = fault_in_clips_header(file); !fault.empty()) {
+            faults.push_back(std::move(fault));
+        }
+    }
+    std::optional<Dataset> dataset = read_unpublished(folder, labels, run);
+    if (dataset) {
+        for (const std::string& fault : faults)
+            dataset->warnings.push_back(fault + " if it holds labels");
+    }
+    return dataset;
 }
 
 /// Tries the folder, then the set that it may be a part of, or the one that it may wrap.
@@ -145,8 +171,10 @@ Dataset read_label_file(const fs::path& file, const RunOptions& run) {
     if (has_extension(file, hdf5_extensions)) return read_feature_store(file, run);
     if (has_extension(file, " mat ")) {
         const arrays::NodePtr variables = open_arrays(file);
-        if (variables->find("user_score")) return read_summe({file}, root, run);
-        if (variables->find("tvsum50")) return read_tvsum_mat(*variables, root, run);
+        if (variables->find("user_score"))
+            return with_stored_segments(read_summe({file}, root, run), root);
+        if (variables->find("tvsum50"))
+            return with_stored_segments(read_tvsum_mat(*variables, root, run), root);
         variables->fail("has neither TVSum's 'tvsum50' nor SumMe's 'user_score'");
     }
     if (has_video_extension(file)) {
@@ -154,7 +182,7 @@ Dataset read_label_file(const fs::path& file, const RunOptions& run) {
                          ": a video, not a data set; name its folder or its labels");
     }
     if (!is_clips_csv(file)) {
-        if (is_tvsum_tsv(file)) return read_tvsum_tsv(file, root, run);
+        if (is_tvsum_tsv(file)) return with_stored_segments(read_tvsum_tsv(file, root, run), root);
         if (name_has(file, "info")) {
             if (auto dataset = read_published(file.parent_path(), true, run)) {
                 return *std::move(dataset);
@@ -176,6 +204,19 @@ fs::path resolved(const fs::path& path) {
     const bool has_name =
         whole.has_filename() && whole.filename() != "." && whole.filename() != "..";
     return has_name ? fs::canonical(whole.parent_path()) / whole.filename() : fs::canonical(whole);
+}
+
+/// Names the table that may have been meant as labels, if there is one.
+[[noreturn]] void fail_for_no_labels(const fs::path& path) {
+    if (fs::is_directory(path)) {
+        for (const fs::path& file : files_under(path, sheet_extensions)) {
+            const std::string fault = fault_in_clips_header(file);
+            if (!fault.empty()) throw InputError(fault);
+        }
+    }
+    throw InputError(path.string() +
+                     ": no labels found; expected a CSV of video,user,start,end, TVSum's .mat "
+                     "or .tsv, SumMe's GT, a UserSummary folder or an HDF5 file");
 }
 
 std::vector<fs::path> entries_where(const fs::path& folder, const auto& is_wanted) {
@@ -204,11 +245,7 @@ Dataset read_dataset(const fs::path& path, const RunOptions& run) {
     const fs::path place = resolved(path);
     std::optional<Dataset> dataset =
         fs::is_directory(place) ? read_around(place, run) : read_label_file(place, run);
-    if (!dataset || dataset->videos.empty()) {
-        throw InputError(path.string() +
-                         ": no labels found; expected a CSV of video,user,start,end, TVSum's .mat "
-                         "or .tsv, SumMe's GT, a UserSummary folder or an HDF5 file");
-    }
+    if (!dataset || dataset->videos.empty()) fail_for_no_labels(path);
     std::ranges::sort(dataset->videos, {}, &LabelledVideo::name);
     std::ranges::sort(dataset->missing);
     const auto twice = std::ranges::adjacent_find(dataset->videos, {}, &LabelledVideo::name);

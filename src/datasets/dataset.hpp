@@ -25,12 +25,18 @@ struct Labels {
     Matrix people;                    ///< A row for each person, a column for each label frame.
     /// For key frames: each person's pictures, in time order.
     std::vector<std::vector<std::filesystem::path>> pictures;
+    /// The grade that stands for a score of 0, where scores were spread to become grades.
+    float grade_of_zero = 0;
+    /// People's summaries, 0 or 1, if they are stored beside `people`. Else it has no rows.
+    Matrix summaries;
+    /// A stored score for each label frame, for models to learn where no person gave grades.
+    std::vector<float> importance;
 };
 
 struct LabelledVideo {
     std::string name;                  ///< Unique in its data set.
     std::vector<std::string> aliases;  ///< Other names by which split or score files may know it.
-    std::filesystem::path file;        ///< Empty if the video is missing.
+    std::filesystem::path file;        ///< Empty if the video is missing or can't be read.
     Labels labels;
     std::optional<FeatureTable> features;  ///< Those that an HDF5 file stores.
     std::vector<FrameRange> segments;      ///< Stored change points. They tile the label frames.
@@ -42,7 +48,13 @@ struct Dataset {
     std::vector<LabelledVideo> videos;  ///< In an order that only their names decide.
     /// Labelled videos that are not there. Where labels stand without them, also in `videos`.
     std::vector<std::string> missing;
+    /// "NAME: cause" for each video that is there but can't be read. It is not in `missing`.
+    std::vector<std::string> errors;
+    /// The names of missing and unreadable videos that are not in `videos`.
+    std::vector<std::string> left_out;
     std::vector<std::string> warnings;
+    bool damaged = false;    ///< Labelled video was lost; a warning says which.
+    std::string store_name;  ///< Of the HDF5 file that it was read from, if it was.
 };
 
 /// Reads the data set that `path`, a folder or a file of labels, is recognised as. It has at

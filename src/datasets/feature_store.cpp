@@ -7,8 +7,8 @@
 
 #include "core/progress.hpp"
 #include "datasets/layouts.hpp"
+#include "datasets/names.hpp"
 #include "datasets/stored.hpp"
-#include "output/text.hpp"
 
 namespace keyreel::datasets {
 namespace {
@@ -31,13 +31,16 @@ std::size_t as_frame(double value, const Node& node) {
     return static_cast<std::size_t>(value);
 }
 
+/// 0 if the file does not say.
+std::size_t read_frame_count(const Node& video) {
+    if (const NodePtr count = video.find("n_frames"))
+        return as_frame(positive_number(*count), *count);
+    const NodePtr summaries = video.find("user_summary");
+    return summaries ? number_table(*summaries).columns : 0;
+}
+
 Frames read_frames(const Node& video, std::size_t rows) {
-    Frames frames;
-    if (const NodePtr count = video.find("n_frames")) {
-        frames.count = as_frame(positive_number(*count), *count);
-    } else if (const NodePtr summaries = video.find("user_summary")) {
-        frames.count = number_table(*summaries).columns;
-    }
+    Frames frames{.count = read_frame_count(video)};
     if (const NodePtr picks = video.find("picks")) {
         for (const double pick : number_list(*picks))
             frames.picks.push_back(as_frame(pick, *picks));
@@ -94,13 +97,21 @@ bool are_choices(const Matrix& people) {
 }
 
 /// Grades stay as they are. Scores from 0 to 1, or on any other scale, are spread from 1 to 5.
-void make_grades(Matrix& people) {
+void make_grades(Labels& labels) {
+    labels.kind = LabelKind::grades;
+    Matrix& people = labels.people;
     auto [low, high] = std::ranges::minmax(people.values);
     if (low >= 1 && high <= 5) return;
+    labels.grade_of_zero = 1;
     low = std::min(low, 0.F);
     high = std::max(high, 1.F);
     for (float& value : people.values)
         value = 1 + (4 * ((value - double{low}) / (double{high} - low)));
+}
+
+Matrix as_choices(Matrix people) {
+    for (float& value : people.values) value = value > 0 ? 1 : 0;
+    return people;
 }
 
 /// The most telling labels that the video has. Those of OVP and YouTube merge all people into one.
@@ -112,10 +123,18 @@ Labels read_labels(const Node& video, const Frames& frames) {
         if (const NodePtr rate = video.find("fps"))
             labels.frame_seconds = 1 / positive_number(*rate);
         if (name.ends_with("summary")) {
-            for (float& value : labels.people.values) value = value > 0 ? 1 : 0;
+            labels.people = as_choices(std::move(labels.people));
         } else if (!are_choices(labels.people)) {
-            labels.kind = LabelKind::grades;
-            make_grades(labels.people);
+            make_grades(labels);
+        }
+        if (const NodePtr summaries =
+                name == "user_scores" ? video.find("user_summary") : nullptr) {
+            labels.summaries = as_choices(by_frame(*summaries, frames));
+        }
+        if (const NodePtr scores =
+                labels.kind == LabelKind::choices ? video.find("gtscore") : nullptr) {
+            labels.importance = by_frame(*scores, frames).values;
+            if (labels.importance.size() != frames.count) scores->fail("must be one list");
         }
         return labels;
     }
@@ -178,19 +197,66 @@ LabelledVideo read_video(const Node& group, const std::string& key) {
 
 /// The layout does not say which set it holds, so this goes by the file's name or a video's.
 bool holds_summe(const fs::path& file, const Dataset& dataset) {
-    const std::string name = output::lower_case(file.stem());
-    const bool is_named =
-        name.find("summe") != std::string::npos && name.find("summer") == std::string::npos;
-    return is_named ||
+    return sets_named_in(file.stem()).contains("SumMe") ||
            std::ranges::count(dataset.videos, "Air_Force_One", &LabelledVideo::name) > 0;
+}
+
+/// For each video of the data set that the file has.
+using StoredSegments = std::map<std::size_t, std::vector<FrameRange>>;
+
+/// A group is of the video that has its name or else its key, and as many frames.
+StoredSegments segments_for(const Dataset& dataset, const fs::path& file) {
+    constexpr std::int64_t frame_slack = 2;  // Decoders differ in how many frames they count.
+    const VideoNames names(dataset);
+    const NodePtr root = open_arrays(file);
+    StoredSegments found;
+    for (const std::string& key : root->names()) {
+        const NodePtr group = root->at(key);
+        const NodePtr points = group->names().empty() ? nullptr : group->find("change_points");
+        if (!points) continue;
+        const NodePtr name = group->find("video_name");
+        const auto video =
+            names.find_sure(name && names.find_sure(name->text()) ? name->text() : key);
+        if (!video) continue;
+        const auto frames = static_cast<std::int64_t>(dataset.videos[*video].labels.people.columns);
+        const std::size_t stored_frames = read_frame_count(*group);
+        if (std::abs(frames - static_cast<std::int64_t>(stored_frames)) > frame_slack) continue;
+        std::vector<FrameRange> segments = read_segments(*points, stored_frames);
+        std::erase_if(segments, [&](FrameRange segment) { return segment.first >= frames; });
+        if (segments.empty()) continue;
+        segments.back().end = frames;
+        found[*video] = std::move(segments);
+    }
+    return found;
 }
 
 }  // namespace
 
+Dataset with_stored_segments(Dataset dataset, const fs::path& root) {
+    std::vector<StoredSegments> fitting;
+    for (const fs::path& file : files_in(root, hdf5_extensions)) {
+        try {
+            StoredSegments found = segments_for(dataset, file);
+            if (found.size() == dataset.videos.size()) fitting.push_back(std::move(found));
+        } catch (const InputError& error) {
+            dataset.warnings.push_back(fmt::format("{}; its segments are not used", error.what()));
+        }
+    }
+    if (fitting.size() == 1) {
+        for (auto& [video, segments] : fitting.front())
+            dataset.videos[video].segments = std::move(segments);
+    } else if (fitting.size() > 1) {
+        dataset.warnings.push_back(
+            root.string() +
+            ": several HDF5 files have its videos, so the segments of none are used");
+    }
+    return dataset;
+}
+
 Dataset read_feature_store(const fs::path& file, const RunOptions& run) {
     const NodePtr root = open_arrays(file);
     const std::vector<std::string> keys = root->names();
-    Dataset dataset;
+    Dataset dataset{.store_name = file.filename()};
     std::map<std::string, int> uses;
     Progress progress(run, "reading features");
     for (const std::string& key : keys) {
@@ -217,6 +283,14 @@ Dataset read_feature_store(const fs::path& file, const RunOptions& run) {
     }
     dataset.best_person = holds_summe(file, dataset);
     dataset.layout = dataset.best_person ? "SumMe in HDF5" : "HDF5";
+    const auto is_graded = [](const LabelledVideo& video) {
+        return video.labels.kind == LabelKind::grades;
+    };
+    if (!dataset.best_person && std::ranges::none_of(dataset.videos, is_graded)) {
+        dataset.warnings.push_back(file.string() +
+                                   ": has no user_scores, so rank is against summaries, and does "
+                                   "not compare with published figures on people's raw scores");
+    }
     return dataset;
 }
 

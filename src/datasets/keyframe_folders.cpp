@@ -66,7 +66,7 @@ Labels labels_of(const std::vector<Choice>& choices, const std::optional<VideoLe
     Labels labels{.kind = LabelKind::keyframes, .frame_seconds = usual_frame_seconds};
     if (length) {
         const double own = length->seconds / length->frames;
-        if (frames * own < length->seconds + 1) labels.frame_seconds = own;
+        if (frames * own < length->whole_seconds + 1) labels.frame_seconds = own;
         frames =
             std::max<std::size_t>(frames, std::llround(length->seconds / labels.frame_seconds));
     }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "arrays/arrays.hpp"
@@ -36,6 +37,17 @@ inline constexpr double usual_frame_seconds = 1.0 / 30;
 
 /// An HDF5 file with a group of features and labels for each video.
 [[nodiscard]] Dataset read_feature_store(const fs::path& file, const RunOptions& run);
+
+/// Gives a published set the change points of the one feature file in `root` that has all of its
+/// videos, if there is one. A file that can't be read only gets a warning.
+[[nodiscard]] Dataset with_stored_segments(Dataset dataset, const fs::path& root);
+
+/// Whether its header is that of another program's scores.
+[[nodiscard]] bool is_scores_csv(const fs::path& file);
+
+/// "FILE: line N: cause" for a table that has a column of videos, and yet is not clips, scores or
+/// keyreel's export. Empty for any other file.
+[[nodiscard]] std::string fault_in_clips_header(const fs::path& file);
 
 /// Whether its header is that of people's clips, and not of keyreel's export.
 [[nodiscard]] bool is_clips_csv(const fs::path& file);

@@ -27,6 +27,17 @@ void add_keys(Dataset& dataset) {
     }
 }
 
+std::set<std::string_view> sets_named_in(const std::string& text) {
+    const std::string lower = output::lower_case(text);
+    const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+    std::set<std::string_view> sets;
+    if (has("summe") && !has("summer")) sets.insert("SumMe");
+    if (has("tvsum")) sets.insert("TVSum");
+    if (has("ovp")) sets.insert("OVP");
+    if (has("youtube") || (has("vsumm") && !has("tvsumm"))) sets.insert("VSUMM");
+    return sets;
+}
+
 VideoNames::VideoNames(const Dataset& dataset) : dataset_(dataset) {
     const auto add = [&](const std::string& name, std::size_t index) {
         exact_[name].insert(index);
@@ -34,7 +45,7 @@ VideoNames::VideoNames(const Dataset& dataset) : dataset_(dataset) {
     };
     const std::size_t count = dataset.videos.size();
     for (std::size_t index = 0; index < count; ++index) add(dataset.videos[index].name, index);
-    for (const std::string& name : dataset.missing) {
+    for (const std::string& name : dataset.left_out) {
         if (!exact_.contains(name)) add(name, count);
     }
     for (std::size_t index = 0; index < count; ++index) {
@@ -44,22 +55,30 @@ VideoNames::VideoNames(const Dataset& dataset) : dataset_(dataset) {
     }
 }
 
+std::set<std::size_t> VideoNames::places_of(const std::string& name) const {
+    if (exact_.contains(name)) return exact_.at(name);
+    const auto found = loose_.find(loosened(name));
+    return found == loose_.end() ? std::set<std::size_t>() : found->second;
+}
+
+std::optional<std::size_t> VideoNames::find_sure(const std::string& name) const {
+    const std::set<std::size_t> places = places_of(name);
+    if (places.size() != 1 || places.contains(dataset_.videos.size())) return std::nullopt;
+    return *places.begin();
+}
+
 std::optional<std::size_t> VideoNames::find(const std::string& name,
                                             const std::string& place) const {
-    const bool is_exact = exact_.contains(name);
-    const auto& known = is_exact ? exact_ : loose_;
-    const auto found = known.find(is_exact ? name : loosened(name));
-    if (found == known.end()) {
+    const std::set<std::size_t> places = places_of(name);
+    if (places.empty()) {
         throw InputError(fmt::format("{}: the data set has no video '{}'; its names are like '{}'",
                                      place, name, dataset_.videos.front().name));
     }
-    if (found->second.size() > 1) {
+    if (places.size() > 1) {
         throw InputError(fmt::format("{}: '{}' fits several videos; write it like '{}'", place,
-                                     name, dataset_.videos[*found->second.begin()].name));
+                                     name, dataset_.videos[*places.begin()].name));
     }
-    const std::size_t index = *found->second.begin();
-    if (index == dataset_.videos.size()) return std::nullopt;
-    return index;
+    return find_sure(name);
 }
 
 }  // namespace keyreel::datasets

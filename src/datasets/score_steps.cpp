@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/median.hpp"
 #include "keyreel/error.hpp"
 
 namespace keyreel::datasets {
@@ -30,13 +31,6 @@ bool is_for_picks(const ScoreCount& list) {
 
 bool is_for_frames(const ScoreCount& list) {
     return list.video->labels.people.columns == list.count;
-}
-
-double median_of(std::span<const ScoreCount> lists, const auto& value_of) {
-    std::vector<double> values(lists.size());
-    std::ranges::transform(lists, values.begin(), value_of);
-    std::ranges::sort(values);
-    return values[values.size() / 2];
 }
 
 /// The one that fits most lists; of equals, the one that misses their lengths least.

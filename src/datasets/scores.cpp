@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <map>
 
 #include "datasets/dataset.hpp"
+#include "datasets/layouts.hpp"
 #include "datasets/names.hpp"
 #include "datasets/numbers.hpp"
 #include "datasets/score_steps.hpp"
@@ -19,7 +21,6 @@
 namespace keyreel::datasets {
 namespace {
 
-namespace fs = std::filesystem;
 using output::Json;
 using Tables = std::vector<std::optional<FeatureTable>>;
 
@@ -31,14 +32,21 @@ struct NamedList {
     std::vector<double> scores;
 };
 
-/// Spreads the scores from 0 to 1.
+constexpr std::array<ColumnName, 3> timed_columns{
+    {{" video videoname videoid key "}, {" time times seconds "}, {" score importance "}}};
+
+/// Brings the scores within 0 to 1, unless they are all equal. They keep their ratios if none is
+/// negative, for a shift changes which segments the knapsack takes.
 FeatureTable as_table(std::vector<double> times, const std::vector<double>& scores) {
+    constexpr double largest = std::numeric_limits<float>::max();
     const auto [low, high] = std::ranges::minmax(scores);
-    const double half_span = (high / 2) - (low / 2);  // Halves can't overflow.
+    const double half_shift = std::min(low, 0.0) / 2;  // Halves can't overflow.
+    const double half_span = low < 0 ? (high / 2) - half_shift : std::max(high, 1.0) / 2;
     std::vector<float> values;
     values.reserve(scores.size());
     for (const double score : scores) {
-        values.push_back(half_span > 0 ? ((score / 2) - (low / 2)) / half_span : 0.5);
+        values.push_back(low == high ? std::clamp(score, -largest, largest)
+                                     : ((score / 2) - half_shift) / half_span);
     }
     FeatureTable table(std::move(times));
     table.add("score", std::move(values));
@@ -137,9 +145,7 @@ Tables place_lists(const std::vector<NamedList>& lists, const fs::path& file,
 
 Tables read_timed(const fs::path& file, const Dataset& dataset) {
     enum TimedCell : std::uint8_t { name_cell, time_cell, score_cell };
-    static constexpr std::array<ColumnName, 3> columns{
-        {{" video videoname videoid key "}, {" time times seconds "}, {" score importance "}}};
-    const Sheet sheet(file, read_sheet_text(file), columns);
+    const Sheet sheet(file, read_sheet_text(file), timed_columns);
     NumberReader numbers(file, sheet.separator());
     sheet.for_each_row([&](const Row& row) {
         numbers.study(row.cells[time_cell]);
@@ -187,6 +193,8 @@ Tables read_any(const fs::path& file, const Dataset& dataset) {
 }
 
 }  // namespace
+
+bool is_scores_csv(const fs::path& file) { return Sheet::fits(file, timed_columns); }
 
 Tables read_scores(const fs::path& file, const Dataset& dataset) {
     Tables tables = read_any(file, dataset);

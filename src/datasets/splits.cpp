@@ -1,6 +1,7 @@
 // Split files: a list of {"train_keys": [...], "test_keys": [...]}, as JSON or YAML.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <set>
 
@@ -75,12 +76,12 @@ private:
                             "--augment for others",
                             place, store_.string(), store.string()));
         }
-        const std::string name = output::lower_case(store);
-        const auto is_for = [&](const char* set) { return name.find(set) != std::string::npos; };
-        if ((is_for("summe") && dataset_.layout == "TVSum") ||
-            (is_for("tvsum") && dataset_.layout.starts_with("SumMe"))) {
+        const auto meant = sets_named_in(store);
+        const auto own = sets_named_in(dataset_.layout + ' ' + dataset_.store_name);
+        if (!meant.empty() && !own.empty() &&
+            std::ranges::find_first_of(meant, own) == meant.end()) {
             throw InputError(fmt::format("{}: is for {}, but the data set is {}", place,
-                                         store.string(), dataset_.layout));
+                                         store.string(), fmt::join(own, " or ")));
         }
     }
 

@@ -98,8 +98,8 @@ void set_clocks(Dataset& dataset, const VideoLengths& lengths, const fs::path& f
         const auto entry = listed.find(video.name);
         const bool is_listed = entry != listed.end();
         double seconds = is_listed ? entry->second : frames * usual_frame_seconds;
-        if (length && !(is_listed && are_far_apart(seconds, length->seconds))) {
-            seconds = length->seconds;
+        if (length && !(is_listed && are_far_apart(seconds, length->whole_seconds))) {
+            seconds = length->whole_seconds;
         }
         video.labels.frame_seconds = seconds / frames;
         // TVSum's videos have from 24 to 30 frames a second.

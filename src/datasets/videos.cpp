@@ -22,6 +22,12 @@ std::string key_of(const fs::path& path) {
     return output::caseless(output::plain_text(path.native(), "\uFFFD"));
 }
 
+/// The file's name and then, since labels of an original serve its proxy, its stem.
+std::vector<fs::path> names_to_try(const fs::path& written) {
+    if (!has_video_extension(written)) return {written.filename()};
+    return {written.filename(), written.stem()};
+}
+
 struct Measured {
     std::optional<VideoLength> length;
     std::string fault;
@@ -32,7 +38,12 @@ Measured measure(const fs::path& file, const RunOptions& run) {
     try {
         const RunOptions whole{.allow_playlists = run.allow_playlists, .stop = run.stop};
         const media::Video video(file, whole);
-        return {VideoLength{video.index().duration().seconds(), video.index().frame_count()}};
+        const VideoIndex& index = video.index();
+        const double seconds = index.duration().seconds();
+        const bool has_lost = !index.lost.empty();
+        return {
+            VideoLength{seconds, index.frame_count(), has_lost,
+                        has_lost ? std::max(seconds, index.lost.back().end.seconds()) : seconds}};
     } catch (const InputError& error) {
         return {.fault = error.what()};
     }
@@ -49,37 +60,56 @@ VideoFiles::VideoFiles(fs::path root) : root_(std::move(root)) {
     }
 }
 
-std::vector<fs::path> VideoFiles::find(std::string name, const fs::path& near) const {
-    if (!files_.contains(key_of(name))) std::ranges::replace(name, '\\', '/');
-    const fs::path written = fs::path(name).lexically_normal();
-    const std::string folders = key_of(("/" / written.parent_path() / "").lexically_normal());
-    const std::string near_folder = key_of(near / "");
+fs::path as_written_path(std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    return fs::path(name).lexically_normal();
+}
 
-    std::vector<fs::path> best;
-    std::tuple<bool, bool, bool, bool, bool> best_fit;
-    for (auto [entry, end] = files_.equal_range(key_of(written.filename())); entry != end;
-         ++entry) {
-        const fs::path& file = entry->second;
-        const std::string folder = key_of(file.parent_path() / "");
-        // A path from another machine has more folders, and ends as the one from the root does.
-        const bool in_folders = folder.ends_with(folders);
-        const fs::path from_root = file.lexically_relative(root_).parent_path();
-        if (!in_folders && !folders.ends_with(key_of("/" / from_root / ""))) continue;
-        const std::tuple fit{
-            key_of(file.filename()) == entry->first, in_folders,
-            folder == key_of((near / written.parent_path() / "").lexically_normal()),
-            folder.starts_with(near_folder),
-            file.filename() == written.filename() || file.stem() == written.filename()};
-        if (fit > best_fit) best.clear();
-        best_fit = std::max(best_fit, fit);
-        if (fit == best_fit) best.push_back(file);
-    }
+std::vector<fs::path> VideoFiles::find(const std::string& name, const fs::path& near) const {
+    const fs::path written = files_.contains(key_of(name)) ? fs::path(name) : as_written_path(name);
     // The labels may give the way to a video that lies elsewhere.
     std::error_code ignored;
     const fs::path direct = (near / written).lexically_normal();
     const bool is_outside = !direct.native().starts_with((root_ / "").native());
     if (is_outside && has_video_extension(direct) && fs::is_regular_file(direct, ignored)) {
         return {direct};
+    }
+    for (const fs::path& file_name : names_to_try(written)) {
+        std::vector<fs::path> best = best_in(written.parent_path(), file_name, near);
+        if (!best.empty()) return best;
+    }
+    return {};
+}
+
+fs::path VideoFiles::only_namesake(const std::string& name) const {
+    for (const fs::path& file_name : names_to_try(as_written_path(name))) {
+        const std::string key = key_of(file_name);
+        if (files_.count(key) == 1) return files_.find(key)->second;
+    }
+    return {};
+}
+
+std::vector<fs::path> VideoFiles::best_in(const fs::path& written_folder, const fs::path& file_name,
+                                          const fs::path& near) const {
+    const std::string folders = key_of(("/" / written_folder / "").lexically_normal());
+    const std::string near_folder = key_of(near / "");
+
+    std::vector<fs::path> best;
+    std::tuple<bool, bool, bool, bool, bool> best_fit;
+    for (auto [entry, end] = files_.equal_range(key_of(file_name)); entry != end; ++entry) {
+        const fs::path& file = entry->second;
+        const std::string folder = key_of(file.parent_path() / "");
+        // A path from another machine has more folders, and ends as the one from the root does.
+        const bool in_folders = folder.ends_with(folders);
+        const fs::path from_root = file.lexically_relative(root_).parent_path();
+        if (!in_folders && !folders.ends_with(key_of("/" / from_root / ""))) continue;
+        const std::tuple fit{key_of(file.filename()) == entry->first, in_folders,
+                             folder == key_of((near / written_folder / "").lexically_normal()),
+                             folder.starts_with(near_folder),
+                             file.filename() == file_name || file.stem() == file_name};
+        if (fit > best_fit) best.clear();
+        best_fit = std::max(best_fit, fit);
+        if (fit == best_fit) best.push_back(file);
     }
     return best;
 }
@@ -103,8 +133,11 @@ VideoLengths measure_videos(Dataset& dataset, const RunOptions& run) {
         lengths.push_back(result.length);
         if (result.length) continue;
         video.file.clear();
-        dataset.missing.push_back(video.name);
-        if (!result.fault.empty()) dataset.warnings.push_back(result.fault);
+        if (result.fault.empty()) {
+            dataset.missing.push_back(video.name);
+        } else {
+            dataset.errors.push_back(result.fault);
+        }
     }
     return lengths;
 }

@@ -52,14 +52,13 @@ Collection::Collection(const std::filesystem::path& path, const Study& study,
                        std::span<const Protocol> protocols, std::span<const Method> methods)
     : study_(study), dataset_(datasets::read_dataset(path, study.run)), cache_(study.cache) {
     const auto& videos = dataset_.videos;
-    const auto unlisted = std::ranges::count_if(dataset_.missing, [&](const std::string& name) {
-        return std::ranges::count(videos, name, &LabelledVideo::name) == 0;
-    });
     report_ = {.path = path,
                .layout = dataset_.layout,
-               .labelled = videos.size() + unlisted,
+               .labelled = videos.size() + dataset_.left_out.size(),
                .missing = dataset_.missing,
-               .warnings = dataset_.warnings};
+               .errors = dataset_.errors,
+               .warnings = dataset_.warnings,
+               .damaged = dataset_.damaged};
     identify_videos();
 
     Measured looks = measure_all("finding segments", [&](std::size_t place, const RunOptions& run) {

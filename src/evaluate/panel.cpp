@@ -28,27 +28,44 @@ Steps widened(const Steps& marks, std::int64_t reach) {
     return wide;
 }
 
+Steps lowered(const Steps& steps, double amount) {
+    Steps lower;
+    for (const auto [end, value] : steps.runs()) lower.extend(end, value - amount);
+    return lower;
+}
+
 }  // namespace
 
 Panel::Panel(const datasets::LabelledVideo& video, const FeatureTable* looks)
     : kind(video.labels.kind),
       frame_seconds(video.labels.frame_seconds),
       frames(static_cast<std::int64_t>(video.labels.people.columns)),
-      segment_edges(find_segment_edges(video, looks)) {
+      segment_edges(find_segment_edges(video, looks)),
+      importance(video.labels.importance) {
+    const auto fits = [&](double first, double end) {
+        return end - first <= static_cast<double>(budget());
+    };
+    no_segment_fits = video.segments.empty() && !segment_edges.empty() &&
+                      std::ranges::adjacent_find(segment_edges, fits) == segment_edges.end();
+
+    const Matrix& stored = video.labels.summaries;
+    for (std::size_t person = 0; person < stored.rows; ++person)
+        key_shots.emplace_back(stored.row(person));
     const auto half_second = static_cast<std::int64_t>((0.5 / frame_seconds) + frame_tolerance);
     for (std::size_t person = 0; person < video.labels.people.rows; ++person) {
         const Steps own(video.labels.people.row(person));
         labels.push_back(kind == LabelKind::keyframes ? widened(own, half_second) : own);
+        if (stored.rows > 0) continue;
         if (kind == LabelKind::choices) {
             key_shots.push_back(own);
         } else if (!segment_edges.empty()) {
-            key_shots.push_back(best_segments(own));
+            key_shots.push_back(best_segments(lowered(own, video.labels.grade_of_zero)));
         }
     }
 }
 
 std::span<const Steps> Panel::summaries() const {
-    return kind == LabelKind::grades ? key_shots : labels;
+    return kind == LabelKind::keyframes ? labels : key_shots;
 }
 
 Steps Panel::best_segments(const Steps& scores) const {
@@ -57,7 +74,7 @@ Steps Panel::best_segments(const Steps& scores) const {
     std::vector<KnapsackItem> segments(means.size());
     for (std::size_t i = 0; i < means.size(); ++i) segments[i] = {means[i], edge(i + 1) - edge(i)};
     Steps summary;
-    for (const std::size_t i : solve_knapsack(segments, frames * summary_percent / 100)) {
+    for (const std::size_t i : solve_knapsack(segments, budget())) {
         summary.extend(edge(i), 0);
         summary.extend(edge(i + 1), 1);
     }

@@ -30,12 +30,19 @@ struct Panel {
     /// In frames, from 0 to `frames`. Empty if no segments are stored or can be found.
     std::vector<double> segment_edges;
 
-    /// Each person's key shots. Choices are that already; other labels have none without segments.
+    /// The segments were found, not stored, and each is longer than a summary may be.
+    bool no_segment_fits = false;
+
+    /// Each person's key shots: stored summaries, or else choices. Other labels have none without
+    /// segments.
     std::vector<Steps> key_shots;
+
+    /// The data set's own score for models to learn. It has no frames if there is none.
+    Steps importance;
 
     [[nodiscard]] double seconds() const { return static_cast<double>(frames) * frame_seconds; }
 
-    /// Each person's summary: key shots for grades, and else `labels`.
+    /// Each person's summary: `labels` for key frames, and else key shots.
     [[nodiscard]] std::span<const Steps> summaries() const;
 
     /// Gives each frame the value of the row that holds at its middle. The first row also holds
@@ -53,6 +60,9 @@ struct Panel {
     [[nodiscard]] Steps best_segments(const Steps& scores) const;
 
 private:
+    /// The most frames that a summary of key shots may have.
+    [[nodiscard]] std::int64_t budget() const { return frames * summary_percent / 100; }
+
     /// The first frame whose middle is not before `time`, or `frames`.
     [[nodiscard]] std::int64_t edge_at(double time) const;
 

@@ -47,6 +47,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Scorer> make_keyshot_scorer(const Panel& panel, bool best_person) {
+    if (panel.no_segment_fits) return nullptr;
     std::vector<Steps> people = panel.key_shots;
     std::erase_if(people, [](const Steps& person) { return person.sum() == 0; });
     if (people.empty()) return nullptr;

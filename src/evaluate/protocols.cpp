@@ -15,7 +15,8 @@ namespace {
 using datasets::LabelKind;
 
 bool summaries_need_looks(const datasets::LabelledVideo& video) {
-    return video.labels.kind == LabelKind::grades && video.segments.empty();
+    return video.labels.kind == LabelKind::grades && video.segments.empty() &&
+           video.labels.summaries.rows == 0;
 }
 
 }  // namespace

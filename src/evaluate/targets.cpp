@@ -1,7 +1,5 @@
 #include "evaluate/targets.hpp"
 
-#include <stdexcept>
-
 namespace keyreel::evaluate {
 namespace {
 
@@ -17,33 +15,49 @@ std::vector<double> row_means(const Steps& steps, const Panel& panel,
     return steps.means(edges);
 }
 
-}  // namespace
-
-std::vector<float> union_targets(const Panel& panel, std::span<const double> times) {
-    if (panel.summaries().empty()) throw std::logic_error("grades need segments for a summary");
-    std::vector<float> targets(times.size());
-    std::ranges::transform(row_means(where_positive(sum_of(panel.summaries())), panel, times),
-                           targets.begin(), [](double mean) { return is_mostly(mean) ? 1 : 0; });
-    return targets;
-}
-
-std::vector<float> mean_targets(const Panel& panel, std::span<const double> times) {
-    const bool graded = panel.kind == datasets::LabelKind::grades;
-    if (!graded && panel.labels.size() == 1) return union_targets(panel, times);
-
-    const std::vector<double> sums = row_means(sum_of(panel.labels), panel, times);
+/// Row means of the sum of `terms`, stretched to span 0 to 1.
+std::vector<float> stretched_targets(std::span<const Steps> terms, const Panel& panel,
+                                     std::span<const double> times) {
+    const std::vector<double> sums = row_means(sum_of(terms), panel, times);
     std::vector<float> targets(times.size());
     if (sums.empty()) return targets;
     auto [low, high] = std::ranges::minmax(sums);
     if (high - low < 1e-9) {  // Nothing to stretch: the labels' own scale serves.
-        const auto people = static_cast<double>(panel.labels.size());
-        low = people * (graded ? 1 : 0);
-        high = people * (graded ? 5 : 1);
+        const bool graded = panel.kind == datasets::LabelKind::grades;
+        const auto count = static_cast<double>(terms.size());
+        low = count * (graded ? 1 : 0);
+        high = count * (graded ? 5 : 1);
     }
     std::ranges::transform(sums, targets.begin(), [&](double sum) {
         return static_cast<float>(std::clamp((sum - low) / (high - low), 0.0, 1.0));
     });
     return targets;
+}
+
+}  // namespace
+
+std::vector<float> union_targets(const Panel& panel, std::span<const double> times) {
+    const auto rounded = [](double share) { return is_mostly(share) ? 1 : 0; };
+    const Steps votes = panel.summaries().empty() ? Steps() : sum_of(panel.summaries());
+    std::vector<float> targets(times.size());
+    if (panel.kind == datasets::LabelKind::grades && votes.sum() == 0) {
+        // All zeros would teach that even what people graded highest is unwanted.
+        std::ranges::transform(stretched_targets(panel.labels, panel, times), targets.begin(),
+                               rounded);
+    } else {
+        std::ranges::transform(row_means(where_positive(votes), panel, times), targets.begin(),
+                               rounded);
+    }
+    return targets;
+}
+
+std::vector<float> mean_targets(const Panel& panel, std::span<const double> times) {
+    if (panel.importance.frames() > 0)
+        return stretched_targets({&panel.importance, 1}, panel, times);
+    const bool is_one_choice =
+        panel.kind != datasets::LabelKind::grades && panel.labels.size() == 1;
+    return is_one_choice ? union_targets(panel, times)
+                         : stretched_targets(panel.labels, panel, times);
 }
 
 }  // namespace keyreel::evaluate

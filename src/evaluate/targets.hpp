@@ -10,10 +10,12 @@
 
 namespace keyreel::evaluate {
 
-/// 1 for a row of which at least half is in someone's summary, else 0. Grades need segments.
+/// 1 for a row of which at least half is in someone's summary, else 0. Where grades give no
+/// summary, 1 for a row in the upper half of their range.
 [[nodiscard]] std::vector<float> union_targets(const Panel& panel, std::span<const double> times);
 
-/// People's mean label over each row, stretched to span 0 to 1. One person's choice is 0 or 1.
+/// The stored importance or else people's mean label over each row, stretched to span 0 to 1. One
+/// person's choice is 0 or 1.
 [[nodiscard]] std::vector<float> mean_targets(const Panel& panel, std::span<const double> times);
 
 }  // namespace keyreel::evaluate

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "core/median.hpp"
 #include "features/statistics.hpp"
 
 namespace keyreel::features {

@@ -1,9 +1,7 @@
 #include "features/statistics.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <vector>
 
 namespace keyreel::features {
 
@@ -13,13 +11,6 @@ Moments moments_of(std::span<const float> values) {
     double squares = 0;
     for (const float value : values) squares += (value - mean) * (value - mean);
     return {static_cast<float>(mean), static_cast<float>(std::sqrt(squares / count))};
-}
-
-float median_of(std::span<const float> values) {
-    std::vector<float> sorted(values.begin(), values.end());
-    const auto middle = sorted.begin() + (std::ssize(sorted) / 2);
-    std::ranges::nth_element(sorted, middle);
-    return *middle;
 }
 
 }  // namespace keyreel::features

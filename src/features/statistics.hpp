@@ -11,6 +11,5 @@ struct Moments {
 
 /// `values` must not be empty.
 [[nodiscard]] Moments moments_of(std::span<const float> values);
-[[nodiscard]] float median_of(std::span<const float> values);
 
 }  // namespace keyreel::features

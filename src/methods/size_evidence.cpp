@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/median.hpp"
+
 namespace keyreel::methods {
 namespace {
 
@@ -95,12 +97,7 @@ std::vector<Anchor> anchors_of(const VideoIndex& index, const Gop& gop) {
 
 /// The median cost, or `otherwise` for no anchors.
 double level_of(Anchors anchors, double otherwise = 0) {
-    if (anchors.empty()) return otherwise;
-    std::vector<double> costs(anchors.size());
-    std::ranges::transform(anchors, costs.begin(), &Anchor::cost);
-    const auto middle = costs.begin() + (std::ssize(costs) / 2);
-    std::ranges::nth_element(costs, middle);
-    return *middle;
+    return anchors.empty() ? otherwise : median_of(anchors, &Anchor::cost);
 }
 
 /// The other anchors within about a second that cost nearly as much as this one, or more.

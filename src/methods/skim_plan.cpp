@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/median.hpp"
 #include "features/statistics.hpp"
 #include "media/video.hpp"
 
@@ -41,7 +42,7 @@ float faint_key_payload(const VideoIndex& index, std::span<const Gop> gops) {
     for (const Gop& gop : gops) {
         payloads.push_back(static_cast<float>(index.packets[gop.packet].payload));
     }
-    return 0.1F * features::median_of(payloads);
+    return 0.1F * median_of(payloads);
 }
 
 /// Collects samples, and counts what has to be decoded for them.

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 from scipy import io, stats
-from studies import evaluate, make_burst_clip
+from studies import evaluate, make_burst_clip, write_burst_labels
 from support import make_clip
 
 FRAMES = 90
@@ -165,6 +165,89 @@ BARE = dict.fromkeys(["picks", "n_frames", "change_points", "user_summary", "vid
 def test_feature_files_with_any_of_the_usual_members(keyreel, tmp_path, changes, people):
     store = write_store(tmp_path / "set.h5", **changes)
     assert_ranks_match(keyreel, store, write_scores(tmp_path), people)
+
+
+# Of these, 13 frames may be kept: the first two segments, or the third.
+POINTS = [[0, 5], [6, 11], [12, 23], [24, FRAMES - 1]]
+THIRD = np.repeat([0.0, 1, 0], [12, 12, FRAMES - 24])
+
+
+def keyshot_f(keyreel, dataset, scores_file, protocol="keyshot"):
+    rows = evaluate(keyreel, dataset, "--scores", scores_file, protocol=protocol)
+    (row,) = (row for name, row in rows.items() if "scores" in name)
+    return row["f"]
+
+
+def test_scores_meet_the_knapsack_unshifted(keyreel, tmp_path):
+    """0.4 twice beats 0.6 and loses to 0.9. Shifted down or up, one of them would turn."""
+    chosen = write_store(tmp_path / "a.h5", change_points=POINTS, user_summary=THIRD)
+    assert keyshot_f(keyreel, chosen, write_scores(tmp_path, scores=0.4 + 0.2 * THIRD)) == 0
+    graded = write_store(
+        tmp_path / "b.h5", change_points=POINTS, user_summary=None, user_scores=0.4 + 0.5 * THIRD
+    )
+    assert keyshot_f(keyreel, graded, write_scores(tmp_path, scores=THIRD)) == 1
+
+
+@pytest.mark.parametrize("protocol", ["keyshot", "union"])
+def test_stored_summaries_go_before_those_of_grades(keyreel, tmp_path, protocol):
+    store = write_store(
+        tmp_path / "set.h5", change_points=POINTS, user_summary=THIRD, user_scores=5 - 4 * THIRD
+    )
+    assert keyshot_f(keyreel, store, write_scores(tmp_path, scores=THIRD), protocol) == 1
+
+
+def test_gtscore_teaches_a_model_that_has_no_grades(keyreel, tmp_path):
+    features = np.stack([np.arange(6.0), np.ones(6)], axis=1)
+    rising = np.arange(FRAMES) >= 45
+    for gtscore, sign in ((np.arange(6) / 5, 1), (np.arange(6)[::-1] / 5, -1)):
+        store = write_store(
+            tmp_path / "set.h5", features=features, user_summary=rising, gtscore=gtscore
+        )
+        keyreel("train", "--dataset", store, "--learner", "logistic", "--overwrite", "-o", "model")
+        rows = evaluate(keyreel, store, "--model", "model")
+        assert sign * rows["model (trained on these)"]["tau"] > 0.5
+
+
+def test_rank_against_summaries_gets_a_warning_except_on_summe(keyreel, tmp_path):
+    (warning,) = report_on(keyreel, write_store(tmp_path / "tvsum.h5"))["warnings"]
+    assert "tvsum.h5: has no user_scores, so rank is against summaries" in warning
+    assert not report_on(keyreel, write_store(tmp_path / "summe.h5"))["warnings"]
+    assert not report_on(keyreel, write_store(tmp_path / "a.h5", user_scores=GRADES))["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_used"),
+    [
+        ({"video_name": "Scuba"}, True),
+        ({"video_name": None}, True),
+        ({"video_name": None, "n_frames": 99}, False),
+        ({"video_name": "Jumps"}, False),
+    ],
+)
+def test_a_published_folder_takes_its_feature_files_segments(keyreel, tmp_path, changes, is_used):
+    for name in ("Jumps", "Scuba"):
+        write_summe(tmp_path / f"set/GT/{name}.mat")
+    store = write_store(tmp_path / "set/any.h5", change_points=POINTS, **changes)
+    with h5py.File(store, "a") as file:
+        file.move("video_1", "video_2")
+        file["video_1/change_points"] = POINTS
+        file["video_1/n_frames"] = FRAMES
+    assert ("random" in evaluate(keyreel, "set", protocol="keyshot")) == is_used
+
+
+def test_an_unreadable_video_fails_and_a_truncated_one_is_damage(keyreel, tmp_path):
+    for name, start in (("a.mp4", 2), ("b.mkv", 8)):
+        video = make_burst_clip(tmp_path / "set" / name, start, "-c:v", "mjpeg")
+    write_burst_labels(tmp_path / "set", {"a.mp4": 2, "b.mkv": 8})
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    run = keyreel("train", "--dataset", "set", "--cache", "cache", "-o", "model", status=3)
+    assert "which cuts off 1 of its labelled clips" in run.stderr
+    assert (tmp_path / "model").exists()
+
+    video.write_text("no video")
+    run = keyreel("evaluate", "--dataset", "set", "--cache", "cache", "--json", status=1)
+    report = json.loads(run.stdout)["datasets"][0]
+    assert (report["labelled"], report["missing"], len(report["errors"])) == (2, [], 1)
 
 
 @pytest.mark.parametrize("place", ["Fête", "video_1/score"])

@@ -137,8 +137,10 @@ TEST_F(ClipsCsv, GathersEveryLabelFileAndNoOther) {
     write("features.csv", "time,motion\n0,1\n");
     const Dataset dataset = read();
     EXPECT_EQ(choices_in(dataset), "café.mp4: 1-2 5-6; day 2/=sum.mov: 1-3 4-5; ");
-    EXPECT_EQ(dataset.missing, (Names{"broken.mp4", "gone.mp4"}));
-    EXPECT_EQ(dataset.warnings.size(), 1);
+    EXPECT_EQ(dataset.missing, Names{"gone.mp4"});
+    EXPECT_EQ(dataset.left_out, (Names{"gone.mp4", "broken.mp4"}));
+    EXPECT_TRUE(dataset.errors.at(0).starts_with(path("broken.mp4").string() + ": "));
+    EXPECT_EQ(dataset.warnings, Names{});
     EXPECT_EQ(choices_in(read("café.labels.csv")), "café.mp4: 1-2; ");
     EXPECT_TRUE(refuses([&] { return read("summary.csv"); }, "an export, not labels"));
 }
@@ -152,6 +154,44 @@ TEST_F(ClipsCsv, TellsNamesakesApartOrSaysThatItCannot) {
     EXPECT_EQ(choices(header + "A\\trip,a,1,2\nc/trip.mp4,a,0,1"),
               "a/trip.mp4: 1-2; b/trip.mp4: 3-4; ");
     EXPECT_EQ(read().missing, Names{"c/trip.mp4"});
+}
+
+TEST_F(ClipsCsv, FindsTheOnlyProxyOfAnOriginal) {
+    write_video("day1/v3.mp4", 5);
+    for (const char* name : {"v3.mov", "D:\\card\\v3.mp4", "/Volumes/card/V3.MOV", "day1/v3.mov"}) {
+        EXPECT_EQ(choices(header + name + ",a,1,2"), "day1/v3.mp4: 1-2; ") << name;
+    }
+    write_video("day1/v3.mkv", 5);
+    EXPECT_TRUE(is_refused(header + "v3.mov,a,1,2", "'v3.mov' could be day1/v3.m"));
+    EXPECT_EQ(choices(header + "D:\\card\\v3.mkv,a,1,2"), "day1/v3.mkv: 1-2; ");
+}
+
+TEST_F(ClipsCsv, NeverJoinsVideosThatTheLabelsTellApart) {
+    write_video("day1/v3.mp4", 5);
+    EXPECT_EQ(choices(header + "day1/v3.mp4,a,1,2\nday2/v3.mp4,a,3,4"), "day1/v3.mp4: 1-2; ");
+    EXPECT_EQ(read().missing, Names{"day2/v3.mp4"});
+}
+
+TEST_F(ClipsCsv, TakesInAndOutAndSpeaksOfOtherTablesOfVideos) {
+    write("mine.csv", "Takes\nvideo;user;first;last\ncafé;a;1;2\n");
+    write("other.csv", "video,time,score\ncafé,0,1\n");
+    const std::string fault = "mine.csv: line 2: the header has no column 'end'";
+    EXPECT_TRUE(refuses([&] { return read(); }, fault));
+    write("takes.csv", "video,user,In,Out\ncafé,a,3,4\n");
+    const Dataset dataset = read();
+    EXPECT_EQ(choices_in(dataset), "café.mp4: 3-4; ");
+    ASSERT_EQ(dataset.warnings.size(), 1);
+    EXPECT_TRUE(dataset.warnings.front().starts_with(path(fault).string()));
+}
+
+TEST_F(ClipsCsv, RowsWithoutAUserAreNeverAnotherPerson) {
+    write_video("trip.mp4", 5);
+    write("more.csv", "video,start,end\ntrip,3,4\n");
+    EXPECT_EQ(choices(header + "café,ann,1,2"), "café.mp4: 1-2; trip.mp4: 3-4; ");
+    for (const char* rows : {"trip,ann,1,2", "café,ann,1,2\ncafé,bo,1,2"}) {
+        EXPECT_TRUE(is_refused(
+            header + rows, "more.csv: line 2: the user is missing, though labels.csv names one"));
+    }
 }
 
 TEST_F(ClipsCsv, NeverTakesASkimForItsNamesake) {

@@ -41,6 +41,7 @@ TEST_F(Corpus, SummeAgreesWithItsFeatureFile) {
     for (const LabelledVideo& video : labels.videos) {
         const LabelledVideo& other = named(stored, video.name);
         EXPECT_EQ(video.aliases, other.aliases);
+        EXPECT_EQ(video.segments, other.segments);
         EXPECT_TRUE(video.labels.people.values == other.labels.people.values) << video.name;
     }
     const LabelledVideo& first = named(stored, "Air_Force_One");

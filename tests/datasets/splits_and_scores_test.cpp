@@ -23,7 +23,7 @@ protected:
         add("day/trip.mp4", "video_2", 101, 25);
     }
 
-    Dataset dataset{.layout = "SumMe", .missing = {"gone.mp4"}};
+    Dataset dataset{.layout = "SumMe", .left_out = {"gone.mp4"}};
 };
 
 class Splits : public WithVideos {
@@ -72,6 +72,15 @@ TEST_F(Splits, NeverLeakOrGuess) {
          }) {
         EXPECT_TRUE(is_refused(text, cause));
     }
+}
+
+TEST_F(Splits, OfOneSetAreRefusedOnAnothersFeatureFile) {
+    const std::string text = "- {train: [d/summe.h5/video_1], test: [d/summe.h5/video_2]}";
+    dataset.layout = "HDF5";
+    dataset.store_name = "eccv16_dataset_tvsum_google_pool5.h5";
+    EXPECT_TRUE(is_refused(text, "is for summe.h5, but the data set is TVSum"));
+    dataset.store_name = "mine.h5";
+    EXPECT_EQ(splits("s.yaml", text).size(), 1);
 }
 
 class OutsideScores : public WithVideos {
@@ -142,15 +151,26 @@ TEST_F(OutsideScores, ListsFollowStoredPicks) {
 TEST_F(OutsideScores, ComeOnAnyScaleAndInAnyWrapping) {
     for (const auto& [name, text] : {
              std::pair{"s.json", R"({"Jumps": [-1e308, 1e308, 0], "gone": [1]})"},
-             {"s.json", R"({"jumps.mp4": [[1, 5, 3]]})"},
-             {"s.json", R"({"video_1": {"gtscore": [0], "score": [[1], [5], [3]]}})"},
+             {"s.json", R"({"jumps.mp4": [[0, 6, 3]]})"},
+             {"s.json", R"({"video_1": {"gtscore": [0], "score": [[0], [6], [3]]}})"},
              {"s.csv", "video,time,score\nJumps,40,2e-3\nJumps,0,-0.002\nJumps,20,0.006\n"},
              {"s.csv",
-              "Score;Time;Video\r\n1,125;0;video_1\r\n1,625;0:20;video_1\r\n1,375;40,0;video_1"},
+              "Score;Time;Video\r\n0;0;video_1\r\n1,250;0:20;video_1\r\n0,625;40,0;video_1"},
          }) {
         EXPECT_EQ(printed(scores(name, text)[1]), "[0, 20, 40] [0, 1, 0.5]") << text;
     }
-    EXPECT_EQ(printed(scores("s.json", R"({"Jumps": [7, 7]})")[1]), "[0, 30] [0.5, 0.5]");
+}
+
+TEST_F(OutsideScores, KeepTheirRatiosUnlessSomeAreNegative) {
+    for (const auto& [given, kept] : {std::pair{"[0.4, 0.6]", "[0.4, 0.6]"},
+                                      {"[2, 8]", "[0.25, 1]"},
+                                      {"[-1, 3]", "[0, 1]"},
+                                      {"[1, 1]", "[1, 1]"},
+                                      {"[0, 0]", "[0, 0]"},
+                                      {"[7, 7]", "[7, 7]"}}) {
+        EXPECT_EQ(printed(scores("s.json", fmt::format(R"({{"Jumps": {}}})", given))[1]),
+                  std::string("[0, 30] ") + kept);
+    }
 }
 
 TEST_F(OutsideScores, FaultsAreNamed) {

@@ -42,6 +42,11 @@ TEST_F(CheckValues, SummeRewardsRandomScoresAtAnySeed) {
     }
 }
 
+TEST_F(CheckValues, SummesFolderGivesTheFigureOfItsFeatureFile) {
+    const auto summe = datasets::read_dataset(corpus / "summe", {});
+    EXPECT_TRUE(are_near(mean_of(summe, Protocol::keyshot, Baseline::random), {0.40}, 0.01));
+}
+
 TEST_F(CheckValues, SummeRewardsKeepingEveryFrame) {
     for (const char* path : {"summe", "summe/summe_places365.h5"}) {
         const auto summe = datasets::read_dataset(corpus / path, {});

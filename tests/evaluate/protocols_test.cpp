@@ -121,6 +121,16 @@ TEST(Keyshot, SegmentsStoredFeaturesAndIsOtherwiseAbsent) {
     EXPECT_TRUE(are_near(score_rows(Judge(video, false, {}), keyshot, Frames(40, 1)), {1}));
 }
 
+TEST(Keyshot, SaysNothingOfOneTakeUnlessItsSegmentIsStored) {
+    auto video = labelled(LabelKind::choices, {marked(40, {{10, 16}}), marked(40, {{10, 16}})});
+    video.features.emplace(every(2, 20));
+    video.features->add("still", Frames(20, 1));
+    EXPECT_FALSE(score_rows(Judge(video, false, {}), keyshot, Frames(40, 1)));
+    EXPECT_FALSE(Judge(video, false, {}).score(keyshot, Baseline::people, 0));
+    video.segments = {{0, 40}};
+    EXPECT_TRUE(are_near(score_rows(Judge(video, false, {}), keyshot, Frames(40, 1)), {0}));
+}
+
 TEST(Union, IsOfEveryonesChoices) {
     const auto video = labelled(LabelKind::choices, {marked(10, {{0, 4}}), marked(10, {{2, 8}})});
     const Judge judge(video, false, {});
@@ -222,6 +232,20 @@ TEST(Targets, ForAutoSpanZeroToOne) {
     EXPECT_EQ(judge.targets(Method::automatic, {}), Frames{});
     const auto flat = labelled(LabelKind::grades, {{2, 2}});
     EXPECT_EQ(Judge(flat, false, {}).targets(Method::automatic, every(1, 2)), (Frames{.25, .25}));
+}
+
+TEST(Targets, ForCodingAreTheHigherGradesWhereNoSegmentFits) {
+    auto video = labelled(LabelKind::grades, {{1, 2, 4, 5}});
+    video.segments = {{0, 4}};
+    const Judge judge(video, false, {});
+    EXPECT_EQ(judge.targets(Method::coding, every(1, 4)), (Frames{0, 0, 1, 1}));
+    EXPECT_FALSE(score_rows(judge, union_of_people, {0, 0, 1, 1}));
+}
+
+TEST(Targets, ForAutoAreTheStoredImportance) {
+    auto video = labelled(LabelKind::choices, {{1, 0, 0}});
+    video.labels.importance = {2, 4, 3};
+    EXPECT_EQ(Judge(video, false, {}).targets(Method::automatic, every(1, 3)), (Frames{0, 1, 0.5}));
 }
 
 TEST(Targets, ForCodingReachHalfASecondFromAnyonesKeyFrame) {
