@@ -8,12 +8,7 @@
 namespace keyreel::cli {
 namespace {
 
-constexpr std::array learners{Learner::naive_bayes, Learner::knn,    Learner::logistic,
-                              Learner::tree,        Learner::forest, Learner::balanced_forest,
-                              Learner::xgboost,     Learner::lstm,   Learner::cnn};
-constexpr std::array subsamplers{Subsampler::none, Subsampler::activity, Subsampler::pca,
-                                 Subsampler::cosine};
-constexpr int most = std::numeric_limits<int>::max();
+constexpr int no_limit = std::numeric_limits<int>::max();
 
 void add_paths(CLI::App& command, const std::string& name, const std::string& help,
                std::vector<std::filesystem::path>& paths) {
@@ -45,7 +40,7 @@ void add_fitting_options(CLI::App& command, Study& study) {
     add_reencode(command, study.reencode);
     command.add_option("--seed", study.seed, "Of all that is random (default: 0)")
         ->type_name("N")
-        ->transform(whole_number(0, most));
+        ->transform(whole_number(0, no_limit));
     add_choice(command, "--device", "Where networks are trained (default: cpu)", study.device,
                std::array{Device::cpu, Device::cuda});
     add_path(command, "--cache", "Keeps features (default: ~/.cache/keyreel/features)",
@@ -56,7 +51,7 @@ void add_fitting_options(CLI::App& command, Study& study) {
 
 void add_feature_options(CLI::App& command, Request& request) {
     add_choice(command, "--set", "Which features (default: auto)", request.features.set,
-               std::array{FeatureSet::automatic, FeatureSet::coding, FeatureSet::audio});
+               all_feature_sets);
     add_reencode(command, request.features.reencode);
     add_output(command, request.job.output, "FILE", "A .csv, .npy or .h5 file")->required();
 }
@@ -66,9 +61,9 @@ void add_train_options(CLI::App& command, Request& request) {
     add_data_options(command, request.study);
     add_output(command, request.job.output, "MODEL", "The model's file")->required();
     add_choice(command, "--method", "Whose features (default: auto)", recipe.method, all_methods);
-    add_choice(command, "--learner", "(default: forest)", recipe.learner, learners);
+    add_choice(command, "--learner", "(default: forest)", recipe.learner, all_learners);
     add_choice(command, "--subsampler", "Drops repeated rows (default: none)", recipe.subsampler,
-               subsamplers);
+               all_subsamplers);
     command.add_flag("--stepwise", recipe.stepwise, "Select columns by stepwise regression");
     add_fitting_options(command, request.study);
 }
@@ -79,8 +74,9 @@ void add_evaluate_options(CLI::App& command, Request& request) {
     add_choices(command, "--method", "Scored label-free, and with each learner (default: auto)",
                 comparison.methods, all_methods);
     add_choices(command, "--learner", "Trained in folds. Lists, such as knn,forest, run as a grid",
-                comparison.learners, learners);
-    add_choices(command, "--subsampler", "(default: none)", comparison.subsamplers, subsamplers);
+                comparison.learners, all_learners);
+    add_choices(command, "--subsampler", "(default: none)", comparison.subsamplers,
+                all_subsamplers);
     add_names(command, "--stepwise", "Select columns; alone, it means yes", {"no", "yes"},
               [&comparison](const auto& places) {
                   comparison.stepwise.assign(places.begin(), places.end());
@@ -93,7 +89,7 @@ void add_evaluate_options(CLI::App& command, Request& request) {
                 all_protocols);
     auto* folds = command.add_option("--folds", comparison.folds, "By video (default: 5)")
                       ->type_name("N")
-                      ->transform(whole_number(2, most));
+                      ->transform(whole_number(2, no_limit));
     add_path(command, "--splits", "A JSON or YAML file of splits, in place of folds",
              comparison.splits)
         ->excludes(folds);

@@ -9,13 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "keyreel/method.hpp"
-
 // The kinds of value that options take.
 
 namespace keyreel::cli {
-
-inline constexpr std::array all_methods{Method::automatic, Method::coding};
 
 /// A decimal number in a range. CLI11's own reading takes "010" for 8.
 [[nodiscard]] CLI::Validator whole_number(int least, int most);

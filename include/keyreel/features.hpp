@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +18,9 @@ enum class FeatureSet : std::uint8_t {
 };
 
 [[nodiscard]] std::string_view to_string(FeatureSet set);
+
+inline constexpr std::array all_feature_sets{FeatureSet::automatic, FeatureSet::coding,
+                                             FeatureSet::audio};
 
 struct FeatureOptions {
     FeatureSet set = FeatureSet::automatic;

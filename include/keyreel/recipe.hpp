@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -24,6 +25,17 @@ enum class Subsampler : std::uint8_t { none, activity, pca, cosine };
 
 /// Where a network is trained.
 enum class Device : std::uint8_t { cpu, cuda };
+
+inline constexpr std::array all_methods{Method::automatic, Method::coding};
+inline constexpr std::array all_learners{
+    Learner::naive_bayes,     Learner::knn,     Learner::logistic, Learner::tree, Learner::forest,
+    Learner::balanced_forest, Learner::xgboost, Learner::lstm,     Learner::cnn};
+inline constexpr std::array all_subsamplers{Subsampler::none, Subsampler::activity, Subsampler::pca,
+                                            Subsampler::cosine};
+
+[[nodiscard]] constexpr bool is_network(Learner learner) {
+    return learner == Learner::lstm || learner == Learner::cnn;
+}
 
 /// As on the command line, with hyphens: "naive-bayes".
 [[nodiscard]] std::string_view to_string(Learner learner);

@@ -29,7 +29,7 @@ struct DatasetReport {
     std::string layout;
     std::size_t labelled = 0;           ///< Videos, the missing ones too.
     std::vector<std::string> missing;   ///< Their names.
-    std::vector<std::string> errors;    ///< "NAME: cause" for each video that could not be read.
+    std::vector<std::string> errors;    ///< "NAME: cause" for each video or row that failed.
     std::vector<std::string> warnings;  ///< Each names its file.
     bool damaged = false;               ///< Some video was lost; a warning says which.
     double seconds = 0;                 ///< Spent on getting features.

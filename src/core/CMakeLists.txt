@@ -10,6 +10,7 @@ target_sources(keyreel PRIVATE
   names.cpp
   parallel_for.cpp
   pending_file.cpp
+  scores.cpp
   threads.cpp
   time.cpp
   video_index.cpp)

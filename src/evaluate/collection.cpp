@@ -87,6 +87,11 @@ bool Collection::stores_features() const {
                                [](auto& video) { return video.features.has_value(); });
 }
 
+std::optional<Method> Collection::source_for(Method method) const {
+    if (method == Method::automatic && stores_features()) return std::nullopt;
+    return method;
+}
+
 const Measured& Collection::features(const std::optional<FeatureOptions>& options) {
     Measured& measured = measured_[options ? kind_of(*options) : "stored"];
     if (measured.empty() && options) {
@@ -99,7 +104,10 @@ const Measured& Collection::features(const std::optional<FeatureOptions>& option
     if (std::ranges::any_of(measured, [](auto& one) { return one.has_value(); })) return measured;
 
     std::string cause = options ? "none of its videos is there" : "it stores no features";
-    if (options && !report_.errors.empty()) {
+    if (options && stores_features()) {
+        cause = fmt::format("it holds features and no videos, which method {} needs",
+                            to_string(options->set));
+    } else if (options && !report_.errors.empty()) {
         cause = "none of its videos can be read; " + report_.errors.front();
     }
     throw InputError(fmt::format("{}: {}", report_.path.string(), cause));

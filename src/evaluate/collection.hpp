@@ -48,6 +48,9 @@ public:
     [[nodiscard]] bool has_videos() const;
     [[nodiscard]] bool stores_features() const;
 
+    /// `method`, or none where stored features take the default method's place.
+    [[nodiscard]] std::optional<Method> source_for(Method method) const;
+
     /// Without `options`, the stored features. They live as long as the collection. Throws
     /// InputError if no video has any.
     [[nodiscard]] const Measured& features(const std::optional<FeatureOptions>& options);

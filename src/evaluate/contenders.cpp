@@ -11,7 +11,6 @@
 #include "core/threads.hpp"
 #include "methods/analysis.hpp"
 #include "methods/features.hpp"
-#include "select/score_track.hpp"
 
 namespace keyreel::evaluate {
 namespace {
@@ -22,7 +21,7 @@ Scores choose_by(std::span<const float> values) {
     if (std::ranges::all_of(values, [](float value) { return value == 0 || value == 1; })) {
         scores.chosen.assign(values.begin(), values.end());
     } else {
-        scores.chosen = select::highest_of(scores.values);
+        scores.chosen = highest_of(scores.values);
     }
     return scores;
 }
@@ -70,6 +69,11 @@ std::vector<Contender> Examiner::model(const Model& model, const std::string& na
     const learn::Model& content = model.content();
     Contender unseen{name};
     Contender seen{name + " (trained on these)"};
+    if (!content.inputs.features && !collection_.stores_features()) {
+        throw InputError(
+            fmt::format("{}: it learned from an HDF5 file's features, and {} stores none", name,
+                        collection_.report().path.string()));
+    }
     const Measured& measured = collection_.features(content.inputs.features);
     for (const std::size_t video : tested_) {
         const std::optional<Features>& features = measured[video];
@@ -118,9 +122,8 @@ std::vector<learn::Model> Examiner::fit_folds(const Lessons& lessons, const Reci
                                               std::span<const datasets::Split> splits,
                                               std::string_view stage) const {
     // Networks this small gain nothing from a second thread, so their folds run side by side.
-    const bool is_network = recipe.learner == Learner::lstm || recipe.learner == Learner::cnn;
     RunOptions run = collection_.study().run;
-    run.threads = is_network ? threads_ : 1;
+    run.threads = is_network(recipe.learner) ? threads_ : 1;
     return parallel_map(splits.size(), run, stage, [&](std::size_t fold) {
         std::set<std::string> held_out;
         for (const std::size_t video : splits[fold].test) {

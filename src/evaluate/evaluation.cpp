@@ -24,6 +24,7 @@ using datasets::Split;
 
 void check(const Study& study, const Comparison& comparison) {
     check_threads(study.run.threads);
+    check_device(study, comparison.learners);
     if (comparison.folds < 2) throw OptionError("there must be at least 2 folds");
     if (comparison.subsamplers.empty() || comparison.stepwise.empty()) {
         throw OptionError("a grid needs at least one subsampler and one stepwise setting");
@@ -39,14 +40,14 @@ void check(const Study& study, const Comparison& comparison) {
 /// The methods to run. An absent one stands for the data set's stored features.
 std::vector<std::optional<Method>> methods_for(const Comparison& comparison,
                                                const Collection& collection) {
-    if (!comparison.methods.empty()) return {comparison.methods.begin(), comparison.methods.end()};
-    if (!comparison.learners.empty()) {
-        return {collection.stores_features() ? std::nullopt : std::optional(Method::automatic)};
+    std::vector<std::optional<Method>> methods;
+    for (const Method method : comparison.methods) methods.push_back(collection.source_for(method));
+    const bool names_others = !comparison.models.empty() || !comparison.scores.empty();
+    if (methods.empty() &&
+        (!comparison.learners.empty() || (!names_others && collection.has_videos()))) {
+        methods.push_back(collection.source_for(Method::automatic));
     }
-    if (comparison.models.empty() && comparison.scores.empty() && collection.has_videos()) {
-        return {Method::automatic};
-    }
-    return {};
+    return methods;
 }
 
 std::vector<Recipe> grid_of(const Comparison& comparison, Method method) {
@@ -127,6 +128,7 @@ public:
         }
         evaluation_.datasets = reports_of(collections_);
         for (const Protocol protocol : protocols_) add_rows(protocol);
+        std::ranges::move(errors_, std::back_inserter(evaluation_.datasets.front().errors));
         return std::move(evaluation_);
     }
 
@@ -139,15 +141,19 @@ private:
             splits_.empty() ? folds_of(lessons, study_, comparison_.folds) : splits_;
         evaluation_.folds = splits.size();
         for (const Recipe& recipe : grid_of(comparison_, method.value_or(Method::automatic))) {
-            contenders_.push_back(
-                examiner_.in_folds(lessons, recipe, splits, name_of(recipe, method)));
+            const std::string name = name_of(recipe, method);
+            try {
+                contenders_.push_back(examiner_.in_folds(lessons, recipe, splits, name));
+            } catch (const InputError& error) {
+                errors_.push_back(fmt::format("{} (for {})", error.what(), name));
+            }
         }
     }
 
     void add_rows(Protocol protocol) {
         std::vector<EvaluationRow> rows = score_rows(protocol, collection(), tested_, contenders_);
         if (rows.empty() && !comparison_.protocols.empty()) {
-            evaluation_.datasets.front().warnings.push_back(
+            errors_.push_back(
                 fmt::format("{}: the {} protocol needs labels or videos that it lacks",
                             study_.dataset.string(), to_string(protocol)));
         }
@@ -164,6 +170,7 @@ private:
     Examiner examiner_;
     std::deque<std::vector<std::optional<FeatureTable>>> outside_;
     std::vector<Contender> contenders_;
+    std::vector<std::string> errors_;  ///< Of rows that were asked for and can't be given.
     Evaluation evaluation_;
 };
 

@@ -68,11 +68,12 @@ std::string to_text(const Evaluation& evaluation) {
             heading = row.protocol;
             text += fmt::format("\n{:<{}}", to_string(row.protocol), width + 2);
             for (const Figure& figure : row.figures) text += fmt::format("{:>16}", figure.name);
-            text += "  videos  seconds\n";
+            text += "  videos  time, s\n";
         }
         text += fmt::format("  {:<{}}", printable(row.name), width);
         for (const Figure& figure : row.figures) {
-            text += fmt::format("{:>8.3f} ± {:.3f}", figure.mean, figure.deviation);
+            text += row.videos > 1 ? fmt::format("{:>8.3f} ± {:.3f}", figure.mean, figure.deviation)
+                                   : fmt::format("{:>8.3f}{:8}", figure.mean, "");
         }
         text += fmt::format("{:>8}", row.videos);
         if (row.seconds) text += fmt::format("{:>9.2f}", *row.seconds);

@@ -20,17 +20,11 @@ namespace {
 namespace fs = std::filesystem;
 namespace safetensors = learn::safetensors;
 
-template <class Number>
-std::string_view bytes_of(std::span<const Number> numbers) {
-    return {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()};
-}
+using safetensors::numbers_at;
 
-template <class Number>
-std::vector<Number> numbers_at(std::string_view file, const safetensors::Place& place) {
-    std::vector<Number> numbers(place.size / sizeof(Number));
-    file.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number),
-              place.offset);
-    return numbers;
+/// Carries `hash` on over the bytes of a vector, span or string.
+XXH64_hash_t hash_on(XXH64_hash_t hash, const auto& items) {
+    return XXH3_64bits_withSeed(items.data(), std::span(items).size_bytes(), hash);
 }
 
 /// Identifies the program or library that holds this code.
@@ -46,8 +40,8 @@ const std::string& this_build() {
 
 /// Covers all that an entry holds, and the build.
 std::string seal_of(const Features& features) {
-    return fmt::format("{} {} {}", this_build(), content_hash(features.table),
-                       features.options.reencode);
+    return fmt::format("{} {} {:x} {}", this_build(), content_hash(features.table),
+                       hash_on(0, features.table.times()), features.options.reencode);
 }
 
 /// Throws for a file that `store` did not write.
@@ -72,20 +66,15 @@ std::string content_hash(const fs::path& file, const std::stop_token& stop) {
         if (stop.stop_requested()) throw Cancelled();
         const std::int64_t length = input.read(offset, block);
         if (length < 0) input.fail(std::generic_category().message(static_cast<int>(-length)));
-        hash = XXH3_64bits_withSeed(block.data(), length, hash);
+        hash = hash_on(hash, std::span(block).first(length));
     }
     return fmt::format("{:016x}", hash);
 }
 
 std::string content_hash(const FeatureTable& table) {
     XXH64_hash_t hash = 0;
-    const auto add = [&](std::string_view bytes) {
-        hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash);
-    };
-    add(bytes_of(table.times()));
     for (const FeatureTable::Column& column : table.columns()) {
-        add(column.name);
-        add(bytes_of<float>(column.values));
+        hash = hash_on(hash_on(hash, column.name), column.values);
     }
     return fmt::format("{:016x}", hash);
 }
@@ -108,11 +97,11 @@ std::optional<Features> FeatureCache::find(const std::string& key) const {
 void FeatureCache::store(const std::string& key, const Features& features) const {
     safetensors::Metadata metadata{{"seal", seal_of(features)},
                                    {"reencode", fmt::to_string(features.options.reencode)}};
-    std::vector<safetensors::Entry> arrays{{"time", "F64", bytes_of(features.table.times())}};
+    std::vector<safetensors::Entry> arrays{safetensors::entry("time", features.table.times())};
     for (const FeatureTable::Column& column : features.table.columns()) {
         const std::string number = std::to_string(arrays.size() - 1);
         metadata[number] = column.name;
-        arrays.push_back({number, "F32", bytes_of<float>(column.values)});
+        arrays.push_back(safetensors::entry(number, column.values));
     }
     save_file(folder_ / key, safetensors::serialize(metadata, arrays), true);
 }

@@ -13,7 +13,8 @@ namespace keyreel::evaluate {
 [[nodiscard]] std::string content_hash(const std::filesystem::path& file,
                                        const std::stop_token& stop);
 
-/// The same for a table's values.
+/// The same for a table's columns. Its times are left out, since stored ones rest on a guessed
+/// rate.
 [[nodiscard]] std::string content_hash(const FeatureTable& table);
 
 /// Feature tables on disk, a file for each. Any thread, and any number of runs, may use it.

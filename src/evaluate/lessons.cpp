@@ -23,6 +23,12 @@ FeatureOptions common_options(Collections& collections, Method method) {
 
 }  // namespace
 
+void check_device(const Study& study, std::span<const Learner> learners) {
+    if (study.device != Device::cpu && std::ranges::none_of(learners, is_network)) {
+        throw OptionError("--device cuda is for training the learners lstm and cnn");
+    }
+}
+
 Collections open_collections(const Study& study, std::span<const Protocol> protocols,
                              std::span<const Method> methods) {
     Collections collections;

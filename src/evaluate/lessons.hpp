@@ -16,6 +16,9 @@ namespace keyreel::evaluate {
 /// A study's data set, then those that augment it.
 using Collections = std::deque<Collection>;
 
+/// Throws OptionError if the study names a device that none of `learners` would use.
+void check_device(const Study& study, std::span<const Learner> learners);
+
 /// The arguments are Collection's. `protocols` concern the first data set only.
 [[nodiscard]] Collections open_collections(const Study& study, std::span<const Protocol> protocols,
                                            std::span<const Method> methods);

@@ -1,23 +1,23 @@
 #include "keyreel/training.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "core/pending_file.hpp"
 #include "core/progress.hpp"
 #include "core/threads.hpp"
+#include "datasets/sheet.hpp"
+#include "datasets/stored.hpp"
 #include "evaluate/lessons.hpp"
 #include "folders/search.hpp"
 #include "learn/safetensors.hpp"
-#include "output/text.hpp"
 
 namespace keyreel {
 
 void check_model_file(const std::filesystem::path& file, bool overwrite) {
-    constexpr std::array of_labels{".csv", ".tsv", ".mat", ".h5", ".hdf5"};
-    const bool named_like_data =
-        has_video_extension(file) ||
-        std::ranges::count(of_labels, output::lower_case(file.extension())) > 0;
+    using namespace datasets;
+    const bool named_like_data = has_video_extension(file) || has_extension(file, " mat ") ||
+                                 has_extension(file, sheet_extensions) ||
+                                 has_extension(file, hdf5_extensions);
     std::error_code unknown;
     if (named_like_data && std::filesystem::is_regular_file(file, unknown) &&
         !learn::safetensors::read_header(file)) {
@@ -30,9 +30,9 @@ void check_model_file(const std::filesystem::path& file, bool overwrite) {
 Training train(const Study& study, const Recipe& recipe) {
     using namespace evaluate;
     const int threads = thread_count(study.run.threads);
+    check_device(study, std::array{recipe.learner});
     Collections collections = open_collections(study, {}, std::array{recipe.method});
-    const bool stored = recipe.method == Method::automatic && collections.front().stores_features();
-    const Lessons lessons(collections, stored ? std::nullopt : std::optional(recipe.method));
+    const Lessons lessons(collections, collections.front().source_for(recipe.method));
 
     Progress progress(study.run, "training");
     Training training{Model(lessons.fit(

@@ -92,6 +92,9 @@ Model train(const Recipe& recipe, Inputs inputs, std::span<const Example> exampl
             const FitOptions& options) {
     check_examples(inputs, examples);
     Model model{.recipe = recipe, .inputs = std::move(inputs)};
+    model.graded = std::ranges::any_of(examples, [](const Example& example) {
+        return std::ranges::any_of(example.targets, [](float t) { return t > 0 && t < 1; });
+    });
     model.selected = first_indices<std::int32_t>(model.inputs.columns.size());
     model.subsampling = fit_subsampling(recipe.subsampler, examples);
     std::vector<Example> kept = subsample(model, examples);
@@ -121,7 +124,11 @@ Scores predict(const Model& model, const Matrix& features, int threads) {
     for (std::size_t row = 0; row < features.rows; ++row) {
         while (nearest + 1 < kept.size() && 2 * row > kept[nearest] + kept[nearest + 1]) ++nearest;
         scores.values.push_back(predicted[nearest]);
-        scores.chosen.push_back(kept[nearest] == row && predicted[nearest] >= 0.5F);
+    }
+    const std::vector<bool> best = model.graded ? highest_of(scores.values) : std::vector<bool>();
+    scores.chosen.resize(features.rows);
+    for (const std::size_t row : kept) {
+        scores.chosen[row] = model.graded ? best[row] : scores.values[row] >= 0.5F;
     }
     return scores;
 }

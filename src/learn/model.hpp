@@ -26,6 +26,7 @@ struct Inputs {
 struct Model {
     Recipe recipe;
     Inputs inputs;
+    bool graded = false;      ///< Its targets were grades, for which a half means nothing.
     Subsampling subsampling;  ///< Sees all columns, unscaled.
     std::vector<std::int32_t>
         selected;  ///< The columns that the rest see: ascending, at least one.
@@ -33,6 +34,7 @@ struct Model {
     std::vector<std::string> videos;  ///< A hash of the content of each that it learned from.
     Weights weights;
     std::shared_ptr<const Predictor> predictor;  ///< Made from `weights`.
+    std::string fingerprint;                     ///< Set by keyreel::Model.
 };
 
 /// Fits every stage on `examples` and on nothing else. Throws InputError, with the cause alone,
@@ -41,7 +43,8 @@ struct Model {
                           const FitOptions& options);
 
 /// Scores one video's rows, which have the model's columns. A row is chosen if it scores at least
-/// a half. One that the subsampler drops is not, and takes the score of the nearest that it keeps.
+/// a half or, by a graded model, among the `best_share`. One that the subsampler drops is not, and
+/// takes the score of the nearest that it keeps.
 [[nodiscard]] Scores predict(const Model& model, const Matrix& features, int threads);
 
 }  // namespace keyreel::learn

@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace safetensors = learn::safetensors;
+using safetensors::entry;
+using safetensors::type_name;
 
 constexpr unsigned current_format = 1;
 constexpr const char* format_key = "keyreel_model";
@@ -34,16 +36,6 @@ using Checksum = XXH64_hash_t;
 /// Of all that comes before the file's last bytes, which hold it.
 Checksum checksum_of(std::string_view file) {
     return XXH3_64bits(file.data(), file.size() - sizeof(Checksum));
-}
-
-template <class Number>
-constexpr std::string_view type_name = std::is_same_v<Number, float> ? "F32" : "I32";
-
-template <class Number>
-safetensors::Entry entry(std::string name, const std::vector<Number>& numbers) {
-    return {std::move(name),
-            type_name<Number>,
-            {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)}};
 }
 
 std::string serialize(const learn::Model& model) {
@@ -60,6 +52,7 @@ std::string serialize(const learn::Model& model) {
         {"reencode", fmt::to_string(inputs.features && inputs.features->reencode)},
         {"columns", fmt::to_string(fmt::join(inputs.columns, "\n"))},
     };
+    if (model.graded) settings["graded"] = "true";
     if (!model.videos.empty()) settings["videos"] = fmt::to_string(fmt::join(model.videos, "\n"));
     const std::vector<float> threshold{model.subsampling.threshold};
     std::vector<safetensors::Entry> arrays{
@@ -92,8 +85,8 @@ public:
 
     [[nodiscard]] learn::Model model() const {
         learn::Model model;
-        model.recipe = {choice("method", Method::coding), choice("learner", Learner::cnn),
-                        choice("subsampler", Subsampler::cosine), flag("stepwise")};
+        model.recipe = {choice("method", all_methods), choice("learner", all_learners),
+                        choice("subsampler", all_subsamplers), flag("stepwise")};
         model.inputs = inputs();
         const std::size_t columns = model.inputs.columns.size();
         const bool projects = model.recipe.subsampler == Subsampler::pca;
@@ -103,6 +96,7 @@ public:
         const std::size_t used = model.selected.size();
         model.scaler = {finite("scaler.mean", used), sizes("scaler.deviation", used),
                         sizes("scaler.limit", used)};
+        model.graded = header_.metadata.contains("graded") && flag("graded");
         if (header_.metadata.contains("videos")) model.videos = lines("videos");
         model.weights = weights();
         model.predictor = learn::make_predictor(model.recipe.learner, model.weights, used);
@@ -132,11 +126,11 @@ private:
         return texts;
     }
 
-    /// The enumerator, up to `last`, that a setting names.
-    template <class Choice>
-    [[nodiscard]] Choice choice(const std::string& name, Choice last) const {
-        for (int index = 0; index <= static_cast<int>(last); ++index) {
-            const auto candidate = static_cast<Choice>(index);
+    /// The one of `choices` that a setting names.
+    template <class Choice, std::size_t Count>
+    [[nodiscard]] Choice choice(const std::string& name,
+                                const std::array<Choice, Count>& choices) const {
+        for (const Choice candidate : choices) {
             if (to_string(candidate) == setting(name)) return candidate;
         }
         throw InputError(fmt::format("this release knows no {} {:?}", name, setting(name)));
@@ -145,7 +139,7 @@ private:
     [[nodiscard]] learn::Inputs inputs() const {
         learn::Inputs inputs;
         if (setting("features") != stored_features) {
-            inputs.features = {choice("features", FeatureSet::coding), flag("reencode")};
+            inputs.features = {choice("features", all_feature_sets), flag("reencode")};
             require(setting("features") == setting("method"), "features");
         }
         inputs.columns = lines("columns");
@@ -157,9 +151,7 @@ private:
         require(header_.arrays.contains(name), name);
         const safetensors::Place& place = header_.arrays.at(name);
         require(place.type == type_name<Number>, name);
-        std::vector<Number> numbers(place.size / sizeof(Number));
-        file_.copy(reinterpret_cast<char*>(numbers.data()), place.size, place.offset);
-        return numbers;
+        return safetensors::numbers_at<Number>(file_, place);
     }
 
     [[nodiscard]] std::vector<float> finite(const std::string& name, std::size_t count) const {
@@ -238,8 +230,10 @@ learn::Model load(const fs::path& path) {
 
 Model::Model(const fs::path& file) : Model(load(file)) {}
 
-Model::Model(learn::Model content)
-    : content_(std::make_shared<const learn::Model>(std::move(content))) {}
+Model::Model(learn::Model content) {
+    content.fingerprint = fmt::format("{:016x}", checksum_of(serialize(content)));
+    content_ = std::make_shared<const learn::Model>(std::move(content));
+}
 
 void Model::save(const fs::path& file, bool overwrite) const {
     save_file(file, serialize(*content_), overwrite);
@@ -247,8 +241,6 @@ void Model::save(const fs::path& file, bool overwrite) const {
 
 Method Model::method() const { return content_->recipe.method; }
 
-std::string Model::fingerprint() const {
-    return fmt::format("{:016x}", checksum_of(serialize(*content_)));
-}
+std::string Model::fingerprint() const { return content_->fingerprint; }
 
 }  // namespace keyreel

@@ -7,6 +7,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 // The safetensors container: the size of a JSON header, in eight little-endian bytes; that header,
@@ -40,6 +42,29 @@ struct Entry {
     std::string_view type;
     std::string_view bytes;
 };
+
+template <class Number>
+inline constexpr std::string_view type_name = std::is_same_v<Number, double>  ? "F64"
+                                              : std::is_same_v<Number, float> ? "F32"
+                                                                              : "I32";
+
+/// `numbers`, a vector or a span, must outlive the entry.
+template <class Numbers>
+[[nodiscard]] Entry entry(std::string name, const Numbers& numbers) {
+    const std::span all(numbers);
+    return {std::move(name),
+            type_name<typename Numbers::value_type>,
+            {reinterpret_cast<const char*>(all.data()), all.size_bytes()}};
+}
+
+/// The array at `place` among a whole file's bytes.
+template <class Number>
+[[nodiscard]] std::vector<Number> numbers_at(std::string_view file, const Place& place) {
+    std::vector<Number> numbers(place.size / sizeof(Number));
+    file.copy(reinterpret_cast<char*>(numbers.data()), numbers.size() * sizeof(Number),
+              place.offset);
+    return numbers;
+}
 
 /// A whole file, with the arrays in the order given. All texts must be UTF-8.
 [[nodiscard]] std::string serialize(const Metadata& metadata, std::span<const Entry> arrays);

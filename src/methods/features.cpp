@@ -17,7 +17,6 @@
 #include "methods/audio.hpp"
 #include "methods/coding.hpp"
 #include "methods/cue_reader.hpp"
-#include "select/score_track.hpp"
 
 namespace keyreel {
 namespace methods {
@@ -62,7 +61,7 @@ Features measure_cues(media::Video& video) {
 Scores score_cues(const FeatureTable& table) {
     const std::vector<double> importance = features::score_importance(table);
     Scores scores{.values = {importance.begin(), importance.end()}};
-    scores.chosen = select::highest_of(scores.values);
+    scores.chosen = highest_of(scores.values);
     return scores;
 }
 

@@ -159,7 +159,7 @@ std::vector<Pick> pick_by_runs(media::Video& video, const select::ScoreTrack& tr
 /// How much each row counts when a number of frames is to cover the video. The best count some
 /// hundred times as much as the worst, which so get a frame only once the best are well covered.
 select::ScoreTrack worth_by(select::ScoreTrack track) {
-    track.scores.values = select::contrasted(track.scores.values, select::best_share);
+    track.scores.values = select::contrasted(track.scores.values, best_share);
     for (float& value : track.scores.values) value = std::max(std::pow(value, 5.0F), 1e-3F);
     return track;
 }

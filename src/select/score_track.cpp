@@ -14,26 +14,11 @@ constexpr double tiny_gap = 0.5;
 /// Times are whole microseconds, and a row's time may be rounded either way from its frame's.
 constexpr double row_rounding = 2e-6;
 
-std::ptrdiff_t count_for(double share, std::ptrdiff_t all) {
-    return std::clamp(std::lround(share * static_cast<double>(all)), 1L, all);
-}
-
 double mean_of(std::span<const float> values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 }  // namespace
-
-std::vector<bool> highest_of(std::span<const float> values) {
-    std::vector<std::size_t> rows(values.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::stable_sort(rows, std::greater{}, [&](std::size_t row) { return values[row]; });
-    std::vector<bool> marks(values.size());
-    for (const std::size_t row : std::span(rows).first(count_for(best_share, std::ssize(rows)))) {
-        marks[row] = true;
-    }
-    return marks;
-}
 
 std::vector<float> contrasted(std::span<const float> values, double share) {
     std::vector<float> sorted(values.begin(), values.end());

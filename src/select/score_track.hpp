@@ -8,12 +8,6 @@
 
 namespace keyreel::select {
 
-/// The share of a video that is taken for its best, where nothing else says how much is.
-inline constexpr double best_share = 0.15;
-
-/// Marks the `best_share` of `values` that are highest: at least one, and of equals the earlier.
-[[nodiscard]] std::vector<bool> highest_of(std::span<const float> values);
-
 /// Spreads `values`, in the same order, over 0 to 1, so that their highest `share` stands clear of
 /// the rest however little they differ. `values` is not empty.
 [[nodiscard]] std::vector<float> contrasted(std::span<const float> values, double share);

@@ -3,8 +3,10 @@
 import json
 import shutil
 
+import h5py
+import numpy as np
 import pytest
-from studies import evaluate, make_burst_clip, write_burst_labels, write_stored_set
+from studies import FRAMES_PER_PICK, evaluate, make_burst_clip, write_burst_labels, write_stored_set
 from support import files_in, make_truncated_clip
 
 LEARNERS = [
@@ -35,6 +37,9 @@ def test_with_shuffled_labels_every_learner_scores_at_chance(keyreel, tmp_path):
     # standard error of 0.04; the last line shows what a leak would score.
     data = write_stored_set(tmp_path / "shuffled.h5", shuffled=True)
     copy = shutil.copy(data, tmp_path / "copy.h5")
+    with h5py.File(copy, "r+") as file:
+        for video in file.values():
+            video["fps"] = 25
     keyreel("train", "--dataset", data, "-o", "leak")
     rows = evaluate(
         keyreel, data, "--augment", copy, "--folds", 2, "--model", "leak", "--learner", *LEARNERS
@@ -63,6 +68,32 @@ def test_lists_run_as_a_grid(keyreel, tmp_path):
         for stepwise in (False, True)
     ]
     assert "stored knn stepwise" in evaluate(keyreel, data, "--stepwise", "--learner", "knn")
+
+
+def test_a_setting_that_fails_costs_only_its_row(keyreel, tmp_path):
+    data = write_stored_set(tmp_path / "set.h5", columns=1)
+    with h5py.File(data, "r+") as file:
+        for video in file.values():  # Only chosen picks are active.
+            video["features"][:, 0] = 1 + 99 * (video["features"][:, 0] > 0.3)
+    grid = ("--method", "auto", "--learner", "tree", "--subsampler", "activity,none")
+    assert [name for name in evaluate(keyreel, data, *grid, status=1) if "tree" in name] == [
+        "stored tree"
+    ]
+    assert "cus" in keyreel("evaluate", "--dataset", data, "--protocol", "cus", status=1).stderr
+
+
+def test_a_model_of_several_people_keeps_its_best_share(keyreel, tmp_path):
+    data = write_stored_set(tmp_path / "set.h5")
+    with h5py.File(data, "r+") as file:
+        for video in file.values():  # Each of three people chooses a third of the wanted picks.
+            wanted = video.pop("user_summary")[0]
+            owner = np.arange(len(wanted)) // FRAMES_PER_PICK % 3
+            people = np.stack([wanted * (owner == person) for person in range(3)])
+            people[:, :FRAMES_PER_PICK] = 1
+            video["user_summary"] = people
+    row = evaluate(keyreel, data, "--learner", "logistic", protocol="union")["stored logistic"]
+    assert row["precision"] > 0.9
+    assert row["recall"] == pytest.approx(0.15 / 0.39, abs=0.08)
 
 
 def test_the_seed_decides_the_result_and_the_threads_do_not(keyreel, tmp_path):
@@ -105,7 +136,7 @@ def test_other_features_are_refused(keyreel, tmp_path):
     mixed = keyreel("train", "--dataset", four, "--augment", five, "-o", "other", status=1)
     assert "five.h5: it stores 5 features" in mixed.stderr
     no_video = keyreel("evaluate", "--dataset", four, "--method", "coding", status=1)
-    assert "none of its videos" in no_video.stderr
+    assert "holds features and no videos" in no_video.stderr
 
 
 @pytest.mark.parametrize("method", ["auto", "coding"])
@@ -118,7 +149,7 @@ def test_each_method_learns_the_labels_of_videos(keyreel, bursts, method):
 def test_the_table_has_the_figures_of_the_json(keyreel, bursts):
     auto = evaluate(keyreel, bursts)["auto"]
     lines = [line.split() for line in keyreel("evaluate", "--dataset", bursts).stdout.splitlines()]
-    headings = [line[0] for line in lines if line[-1:] == ["seconds"]]
+    headings = [line[0] for line in lines if "videos" in line[-3:-2]]
     assert headings == ["rank", "keyshot", "union", "seconds"]
     row = next(line for line in lines if line[:1] == ["auto"])
     assert row[1:4] == [f"{auto['tau']:.3f}", "±", f"{auto['tau_sd']:.3f}"]
@@ -181,11 +212,12 @@ def test_hevc_is_read_as_it_is_only_if_all_videos_are_hevc(keyreel, bursts, tmp_
 
 
 def test_train_replaces_a_model_only_when_told_and_never_its_data(keyreel, bursts):
+    (bursts / "labels.csv").rename(bursts / "labels.txt")
     before = files_in(bursts)
     keyreel("train", "--dataset", bursts, "-o", "model")
     assert "--overwrite" in keyreel("train", "--dataset", bursts, "-o", "model", status=1).stderr
     keyreel("train", "--dataset", bursts, "-o", "model", "--overwrite")
-    for name in ("a.mp4", "labels.csv"):
+    for name in ("a.mp4", "labels.txt"):
         keyreel("train", "--dataset", bursts, "-o", bursts / name, "--overwrite", status=1)
     assert files_in(bursts) == before
 
@@ -197,6 +229,7 @@ def test_train_replaces_a_model_only_when_told_and_never_its_data(keyreel, burst
         (("--protocol", "rank,f1"), "'f1'"),
         (("--folds", "1"), "from 2"),
         (("--subsampler", "pca"), "--learner"),
+        (("--learner", "tree", "--device", "cuda"), "lstm and cnn"),
         (("--folds", "3", "--splits", "s.json"), "excludes"),
     ],
 )
