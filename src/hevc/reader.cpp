@@ -15,7 +15,6 @@
 #include "hevc/slice_data.hpp"
 
 namespace keyreel::hevc {
-namespace {
 
 /// Only `motion` needs other pictures, and it is the lesser part of the work. So no thread ever
 /// waits inside a picture: it takes the earliest step that can run.
@@ -36,8 +35,6 @@ struct Task {
                });
     }
 };
-
-}  // namespace
 
 class Reader::State {
 public:
