@@ -12,7 +12,7 @@ namespace {
 constexpr double noise = 1e-6;
 
 /// How many deviations a value may lie beyond the farthest in training.
-constexpr double margin = 3;
+constexpr double spare_deviations = 3;
 
 }  // namespace
 
@@ -26,7 +26,8 @@ Scaler fit_scaler(std::span<const Example> examples) {
         const bool varies = deviation > noise * std::abs(mean);
         scaler.mean.push_back(static_cast<float>(mean));
         scaler.deviation.push_back(varies ? deviation : 0);
-        scaler.limit.push_back(varies ? static_cast<float>(reach / deviation + margin) : 0);
+        scaler.limit.push_back(varies ? static_cast<float>(reach / deviation + spare_deviations)
+                                      : 0);
     }
     return scaler;
 }

@@ -26,17 +26,17 @@ double sum_of(const Numbers& numbers) {
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
 }
 
-double dot(Row a, Row b) {
+double exact_dot(Row a, Row b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
                               [](double x, double y) { return x * y; });
 }
 
 /// One less the cosine. A row of zeros is like another, and unlike all the rest.
 double cosine_distance(Row a, Row b) {
-    const double a_squared = dot(a, a);
-    const double b_squared = dot(b, b);
+    const double a_squared = exact_dot(a, a);
+    const double b_squared = exact_dot(b, b);
     if (a_squared == 0 || b_squared == 0) return a_squared == b_squared ? 0 : 1;
-    return 1 - dot(a, b) / std::sqrt(a_squared * b_squared);
+    return 1 - exact_dot(a, b) / std::sqrt(a_squared * b_squared);
 }
 
 /// Of each row that has one. A video's last row has no successor to be compared with.
@@ -48,9 +48,10 @@ std::vector<float> novelties(Subsampler subsampler, Row direction, const Matrix&
             result.push_back(narrow(sum_of(row)));
         } else if (subsampler != Subsampler::none && index + 1 < features.rows) {
             const Row next = features.row(index + 1);
-            result.push_back(narrow(subsampler == Subsampler::pca
-                                        ? std::abs(dot(next, direction) - dot(row, direction))
-                                        : cosine_distance(row, next)));
+            result.push_back(
+                narrow(subsampler == Subsampler::pca
+                           ? std::abs(exact_dot(next, direction) - exact_dot(row, direction))
+                           : cosine_distance(row, next)));
         }
     }
     return result;
