@@ -153,9 +153,9 @@ private:
     void add_rows(Protocol protocol) {
         std::vector<EvaluationRow> rows = score_rows(protocol, collection(), tested_, contenders_);
         if (rows.empty() && !comparison_.protocols.empty()) {
-            errors_.push_back(
-                fmt::format("{}: the {} protocol needs labels or videos that it lacks",
-                            study_.dataset.string(), to_string(protocol)));
+            errors_.push_back(fmt::format(
+                "{}: the {} protocol needs labels, videos or short enough shots that it lacks",
+                study_.dataset.string(), to_string(protocol)));
         }
         std::ranges::move(rows, std::back_inserter(evaluation_.rows));
     }

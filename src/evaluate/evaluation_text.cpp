@@ -76,7 +76,7 @@ std::string to_text(const Evaluation& evaluation) {
                                    : fmt::format("{:>8.3f}{:8}", figure.mean, "");
         }
         text += fmt::format("{:>8}", row.videos);
-        if (row.seconds) text += fmt::format("{:>9.2f}", *row.seconds);
+        if (const auto seconds = row.seconds) text += fmt::format("{:>9.2f}", *seconds);
         text += '\n';
     }
     return text;

@@ -11,7 +11,7 @@
 namespace keyreel::evaluate {
 namespace {
 
-constexpr std::string_view stage = "looking";
+constexpr std::string_view looks_stage = "looking";
 constexpr const char* start_column = "starts_segment";
 constexpr std::string_view hue_columns = "hue";
 
@@ -89,7 +89,7 @@ Album look_through(media::Video& video, bool with_hues) {
     const auto frames = with_hues ? media::every_frame(video.selection()) : samples;
     Album album;
     video.scan<Look>(
-        {stage, media::split_into_runs(index, frames),
+        {looks_stage, media::split_into_runs(index, frames),
          with_hues ? media::Quality::exact : media::Quality::draft},
         [&](const media::FrameSource& next_frame, const auto& emit) {
             while (const auto frame = next_frame()) {

@@ -54,6 +54,7 @@ public:
         const Study& study = collection.study();
         figures_ = parallel_map(collection.size(), study.run, "scoring", [&](std::size_t video) {
             std::vector<Figures> figures;
+            figures.reserve(baselines.size());
             for (const Baseline baseline : baselines) {
                 figures.push_back(collection.judge(video).score(protocol, baseline, study.seed));
             }
