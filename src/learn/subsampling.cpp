@@ -26,6 +26,13 @@ double sum_of(const Numbers& numbers) {
     return std::accumulate(numbers.begin(), numbers.end(), 0.0);
 }
 
+/// The paper's features are never negative. With others, a plain sum could drop every row.
+template <class Numbers>
+double sum_of_sizes(const Numbers& numbers) {
+    return std::accumulate(numbers.begin(), numbers.end(), 0.0,
+                           [](double sum, double number) { return sum + std::abs(number); });
+}
+
 double exact_dot(Row a, Row b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
                               [](double x, double y) { return x * y; });
@@ -45,7 +52,7 @@ std::vector<float> novelties(Subsampler subsampler, Row direction, const Matrix&
     for (std::size_t index = 0; index < features.rows; ++index) {
         const Row row = features.row(index);
         if (subsampler == Subsampler::activity) {
-            result.push_back(narrow(sum_of(row)));
+            result.push_back(narrow(sum_of_sizes(row)));
         } else if (subsampler != Subsampler::none && index + 1 < features.rows) {
             const Row next = features.row(index + 1);
             result.push_back(
@@ -65,7 +72,7 @@ float activity_threshold(std::span<const Example> examples) {
         }
     }
     const Spread spread = spread_of(rows.empty() ? rows_of(examples) : rows);
-    return narrow(activity_multiplier * (sum_of(spread.mean) + sum_of(spread.deviation)));
+    return narrow(activity_multiplier * (sum_of_sizes(spread.mean) + sum_of(spread.deviation)));
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ TEST(Subsampling, ActivityIsMeasuredAgainstTheUnchosenRows) {
     // Their means are 2 and 14 and their deviations 1 and 3, so the threshold is 0.3 * 20.
     const std::vector training{video(2, {1, 11, 900, 900}, {0, 1}), video(2, {3, 17}, {0.2F})};
     EXPECT_EQ(kept(Subsampler::activity, training, video(2, {3, 3, 3, 3.1F, -9, 9, 7, 0})),
-              (Rows{1, 3}));
+              (Rows{1, 2, 3}));
     EXPECT_EQ(kept(Subsampler::activity, training, video(2, {1, 1, 2, 2, 0, 3})), Rows{1});
 }
 
