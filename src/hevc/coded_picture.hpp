@@ -28,6 +28,7 @@ struct Slice {
     std::shared_ptr<const Pps> pps;
     SliceHeader header;
     std::array<std::vector<Reference>, 2> lists;
+    bool lacks_reference = false;  ///< A picture in the lists is missing.
     /// Null if the slice takes no temporal candidates, or their picture is missing.
     std::shared_ptr<const MotionField> collocated;
     std::vector<Segment> segments;

@@ -29,8 +29,6 @@ struct Ctu {
     std::uint32_t mvd_at_depth_0 = 0;
     std::uint32_t mvd_deeper = 0;
 
-    /// Luma coefficients that are not zero.
-    std::uint16_t coefficients = 0;
     /// Estimated sums of the absolute differences between neighbours in the luma prediction
     /// error, along rows and along columns, in 8-bit levels.
     float row_sad = 0;
@@ -94,6 +92,8 @@ struct Picture {
 
     /// Some slice was damaged or missing, and is left out.
     bool damaged = false;
+    /// A picture that it may be predicted from is not in the stream.
+    bool lacks_reference = false;
     /// The motion of a picture that it takes candidates from is lost, so `motion` may be wrong.
     bool motion_in_doubt = false;
     /// Of the slices that were read, without emulation prevention bytes and padding words.

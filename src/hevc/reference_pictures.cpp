@@ -9,10 +9,10 @@ ReferencePictures::Kept ReferencePictures::find(std::int64_t order_count, std::i
                                                 bool long_term) const {
     for (const Kept& kept : kept_) {
         if ((kept.order_count & mask) == order_count && (long_term || !kept.long_term)) {
-            return {kept.order_count, long_term, kept.field};
+            return {kept.order_count, long_term, kept.field, kept.missing};
         }
     }
-    return {order_count, long_term, nullptr};
+    return {.order_count = order_count, .long_term = long_term, .missing = true};
 }
 
 void ReferencePictures::start_picture(const CodedPicture& picture, const SliceHeader& header) {
@@ -28,8 +28,9 @@ void ReferencePictures::start_picture(const CodedPicture& picture, const SliceHe
                 "a reference is at an impossible distance");
         const bool fits = other.field && other.field->width == picture.sps->width &&
                           other.field->height == picture.sps->height;
-        used.push_back(
-            {{static_cast<std::int16_t>(distance), other.long_term}, fits ? other.field : nullptr});
+        used.push_back({{static_cast<std::int16_t>(distance), other.long_term},
+                        fits ? other.field : nullptr,
+                        other.missing});
     };
 
     for (const ShortTermPicture& other : header.short_term) {
@@ -59,6 +60,7 @@ void ReferencePictures::resolve(Slice& slice) const {
     for (int list = 0; list < 2; ++list) {
         for (const int entry : header.list_entries[list]) {
             slice.lists[list].push_back(used_[list][entry].reference);
+            slice.lacks_reference |= used_[list][entry].missing;
         }
     }
     if (header.temporal_candidates && header.type != SliceType::i) {

@@ -27,11 +27,13 @@ private:
         std::int64_t order_count = 0;
         bool long_term = false;
         std::shared_ptr<const MotionField> field;
+        bool missing = false;
     };
 
     struct Used {
         Reference reference;
         std::shared_ptr<const MotionField> field;
+        bool missing = false;
     };
 
     /// The one whose order count agrees with `order_count` in the bits of `mask`.

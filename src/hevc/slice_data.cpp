@@ -114,6 +114,7 @@ void read_slice_data(const CodedPicture& coded, Picture& picture, PredictionUnit
                .order_count = coded.order_count,
                .shown = coded.shown,
                .damaged = true,
+               .lacks_reference = std::ranges::any_of(coded.slices, &Slice::lacks_reference),
                .ctus = std::move(picture.ctus),
                .motion = std::move(picture.motion)};
     picture.ctus.clear();

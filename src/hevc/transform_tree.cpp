@@ -81,7 +81,6 @@ void TransformTree::read_luma(Node node) {
             ? gradients_of_samples(residual_, node.log2_size, lossless ? nullptr : &scaling)
             : gradients_of_spectrum(residual_, node.log2_size, intra, scaling);
     const float step = lossless ? 1.F / (1 << (sps_.luma_depth - 8)) : quantiser_.step();
-    ctu_->coefficients += residual_.count;
     ctu_->row_sad += step * gradients.along_rows;
     ctu_->column_sad += step * gradients.along_columns;
 }

@@ -13,9 +13,6 @@ namespace keyreel::methods {
 /// is set; all else is coded anew. The result's `options.reencode` tells which was done.
 [[nodiscard]] Features measure_coding(media::Video& video, bool reencode);
 
-/// Whether the video can be read as it is, to judge by the first picture of each file.
-[[nodiscard]] bool has_hevc_stream(const media::Video& video);
-
 /// The features of the video's own HEVC stream, with no picture decoded. None, and no trace in
 /// `video`, if it has another codec or the reader can make nothing of it.
 [[nodiscard]] std::optional<FeatureTable> read_as_coded(media::Video& video);

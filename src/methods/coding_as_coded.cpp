@@ -83,7 +83,9 @@ private:
     void take(const hevc::Picture& picture) {
         const auto packet = static_cast<std::int32_t>(picture.tag);
         const std::int64_t frame = index_.packets[packet].frame;
-        if (picture.shown && (picture.damaged || picture.motion_in_doubt)) note_damage(packet);
+        const bool is_harmed =
+            picture.damaged || picture.lacks_reference || picture.motion_in_doubt;
+        if (picture.shown && is_harmed) note_damage(packet);
         // The second of two fields adds nothing.
         if (frame == PacketInfo::no_frame || std::exchange(last_frame_, frame) == frame) return;
         const bool is_selected = video_.selection().contains(frame);
@@ -116,26 +118,7 @@ private:
     std::int64_t first_frame_ = 0;
 };
 
-bool starts_supported(const media::Video& video, FrameRange frames) {
-    media::CodedStream stream(video, frames);
-    try {
-        hevc::Reader reader(stream.header(), {}, [](const hevc::Picture&) { return [] {}; });
-        const auto packet = stream.next();
-        if (packet) reader.push(packet->bytes, 0);
-        reader.finish();
-        return true;
-    } catch (const hevc::Unsupported&) {
-        return false;
-    }
-}
-
 }  // namespace
-
-bool has_hevc_stream(const media::Video& video) {
-    return video.is_coded_in("hevc") &&
-           std::ranges::all_of(video.selection_by_part(),
-                               [&](FrameRange frames) { return starts_supported(video, frames); });
-}
 
 std::optional<FeatureTable> read_as_coded(media::Video& video) {
     if (!video.is_coded_in("hevc")) return std::nullopt;

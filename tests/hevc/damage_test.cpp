@@ -65,6 +65,17 @@ TEST(Damage, AnAccessUnitThatMakesNoSenseIsAnUnreadablePicture) {
     expect_whole(pictures[6]);
 }
 
+TEST(Damage, ALostReferenceIsNoticedWithoutTemporalCandidates) {
+    Stream stream =
+        encode(busy_footage(96, 64, 10), "bframes=0 ref=2 keyint=6 scenecut=0 no-temporal-mvp")
+            .stream;
+    stream.erase(stream.begin() + 2);
+    for (const Picture& picture : read_pictures(stream)) {
+        EXPECT_EQ(picture.lacks_reference, picture.tag == 2 || picture.tag == 3) << picture.tag;
+        EXPECT_FALSE(picture.damaged || picture.motion_in_doubt);
+    }
+}
+
 TEST(Damage, PicturesBeforeAnyParameterSetAreUnreadable) {
     const Stream stream = sliced();
     const std::vector<Picture> pictures = read_pictures({stream.begin() + 2, stream.end()});

@@ -16,8 +16,7 @@ inline bool is_sound(const Picture& picture) {
         area += ctu.area;
         bits += std::int64_t{ctu.mvd_bits} + ctu.other_bits;
         if (ctu.area == 0 && ctu != Ctu{}) return false;
-        if (ctu.intra_parts + ctu.skipped_parts > ctu.parts() || ctu.coefficients > ctu.area ||
-            ctu.qp < -12 || ctu.qp > 51 ||
+        if (ctu.intra_parts + ctu.skipped_parts > ctu.parts() || ctu.qp < -12 || ctu.qp > 51 ||
             !std::isfinite(ctu.row_sad + ctu.column_sad + ctu.qp + ctu.quantiser_noise)) {
             return false;
         }

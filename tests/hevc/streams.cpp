@@ -28,6 +28,7 @@ std::vector<Picture> read_pictures(const Stream& stream, const ReaderOptions& op
 void expect_whole(const Picture& picture) {
     SCOPED_TRACE("access unit " + std::to_string(picture.tag));
     EXPECT_FALSE(picture.damaged);
+    EXPECT_FALSE(picture.lacks_reference);
     EXPECT_FALSE(picture.motion_in_doubt);
     std::int64_t area = 0;
     std::int64_t bits = 0;
