@@ -73,8 +73,13 @@ private:
         clear_line_();
         const std::string name = public_name(recording.parts.front());
         print_warnings(name, features.warnings);
-        say(fmt::format("{}: {} of {} -> {}", name, counted(features.table.rows(), "row"),
-                        counted(features.table.columns().size(), "feature"), job_.output.native()));
+        std::string_view kind;
+        if (features.options.set == FeatureSet::coding) {
+            kind = features.options.reencode ? " (coded anew)" : " (HEVC read as it is)";
+        }
+        say(fmt::format("{}: {} of {}{} -> {}", name, counted(features.table.rows(), "row"),
+                        counted(features.table.columns().size(), "feature"), kind,
+                        job_.output.native()));
         faults_.damaged = !features.lost.empty();
     }
 

@@ -200,12 +200,16 @@ void CodingTable::set(std::int64_t frame, const CodingRow& row) {
 
 void CodingTable::bridge_gaps(std::span<const TimeRange> lost) {
     const std::vector<float>& parts = columns_.front();
-    for (std::size_t row = 1; row < parts.size(); ++row) {
-        if (parts[row] > 0) continue;
+    const auto is_set = [](float count) { return count > 0; };
+    std::size_t source = std::ranges::find_if(parts, is_set) - parts.begin();
+    if (source == parts.size()) return;
+    for (std::size_t row = 0; row < parts.size(); ++row) {
+        if (is_set(parts[row])) source = row;
+        if (source == row) continue;
         const Time time = index_.time(frames_.first + static_cast<std::int64_t>(row));
         const auto range = std::ranges::upper_bound(lost, time, {}, &TimeRange::end);
         if (range != lost.end() && range->start <= time) continue;
-        for (std::vector<float>& column : columns_) column[row] = column[row - 1];
+        for (std::vector<float>& column : columns_) column[row] = column[source];
     }
 }
 

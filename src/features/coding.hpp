@@ -42,7 +42,7 @@ public:
     void set(std::int64_t frame, const CodingRow& row);
 
     /// Gives each frame that was not set, and starts in none of the ascending ranges of `lost`, the
-    /// row before it.
+    /// last row that was set before it, or else the first.
     void bridge_gaps(std::span<const TimeRange> lost);
 
     [[nodiscard]] FeatureTable finish() &&;

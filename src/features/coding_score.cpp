@@ -26,7 +26,8 @@ public:
         : table_(table),
           times_(table.times()),
           intra_(table["intra_share_mean"]),
-          cuts_(table.rows()) {
+          cuts_(table.rows()),
+          unsure_(table.rows()) {
         find_predicted_cuts();
         find_intra_cuts();
         cuts_.front() = true;
@@ -34,6 +35,9 @@ public:
 
     [[nodiscard]] Row count() const { return std::ssize(times_); }
     [[nodiscard]] bool is_cut(Row row) const { return cuts_[row]; }
+
+    /// Whether it lies between a cut and a picture, soon after, that may be another.
+    [[nodiscard]] bool is_unsure(Row row) const { return unsure_[row]; }
 
     /// Of the `values` of predicted pictures: only their cost tells how much changes in a shot.
     [[nodiscard]] float mean(std::span<const float> values, Rows rows) const {
@@ -73,14 +77,27 @@ private:
         constexpr float least_share = 0.5F;
         constexpr float least_rise = 0.2F;
         constexpr float least_loss = 0.4F;  // Of the share that was predicted.
+        Row last_high = 0;
         for (Row row = 1; row < count(); ++row) {
             if (intra_[row] < least_share || intra_[row] == 1) continue;
+            // The cut before is no measure of the shot that it began.
+            const Row first = can_be_shot({last_high, row}) ? last_high + 1 : 0;
             float before = 0;
-            for (Row other = around(row, {0, row}).first; other < row; ++other) {
+            for (Row other = around(row, {first, row}).first; other < row; ++other) {
                 if (intra_[other] < 1) before = std::max(before, intra_[other]);
             }
             cuts_[row] = intra_[row] - before >= std::max(least_rise, least_loss * (1 - before));
+            last_high = row;
         }
+    }
+
+    /// In fast action every P picture is mostly intra, and the B pictures after it are no shot.
+    /// Encoders put P pictures up to 5 apart, or 8 or 16 in a fixed hierarchy.
+    [[nodiscard]] bool can_be_shot(Rows rows) const {
+        constexpr double least_seconds = 0.25;
+        const Row size = rows.end - rows.first;
+        return size > 5 && size != 8 && size != 16 &&
+               times_[rows.end] - times_[rows.first] >= least_seconds;
     }
 
     /// A picture that is all intra may be a cut, or only the start of a GOP.
@@ -101,19 +118,28 @@ private:
             const auto is_alike = [&](Row gap) { return 20 * std::abs(gap - gaps[i]) <= gaps[i]; };
             const bool on_schedule =
                 is_alike(gaps[i - 1]) || is_alike(gaps[i + 1]) || (is_limit && gaps[i] == longest);
-            cuts_[rows[i]] = is_intra_cut(rows[i - 1], rows[i], on_schedule);
+            judge_intra_picture(rows[i - 1], rows[i], on_schedule);
         }
     }
 
-    [[nodiscard]] bool is_intra_cut(Row previous, Row row, bool on_schedule) const {
+    void judge_intra_picture(Row previous, Row row, bool on_schedule) {
         // Within a shot, detail changes by up to about this much.
         constexpr double at_once = 0.05;
-        constexpr double in_a_second = 0.4;
-        // After a cut between the two there is nothing to compare with.
-        const auto end = cuts_.begin() + row;
-        if (std::find(cuts_.begin() + previous + 1, end, true) != end) return !on_schedule;
-        const double seconds = on_schedule ? std::min(times_[row] - times_[previous], 1.0) : 0;
-        return detail_change(previous, row) > at_once + (in_a_second * seconds);
+        constexpr double in_a_second = 0.25;
+        constexpr double most_seconds = 1.6;
+        constexpr double most_unsure_seconds = 1;
+        Row cut = row - 1;
+        while (cut > previous && !cuts_[cut]) --cut;
+        if (cut > previous) {  // Then there is nothing to compare with.
+            cuts_[row] = !on_schedule;
+            if (on_schedule && times_[row] - times_[cut] <= most_unsure_seconds) {
+                std::fill(unsure_.begin() + cut, unsure_.begin() + row + 1, true);
+            }
+            return;
+        }
+        const double seconds =
+            on_schedule ? std::min(times_[row] - times_[previous], most_seconds) : 0;
+        cuts_[row] = detail_change(previous, row) > at_once + (in_a_second * seconds);
     }
 
     /// Between two pictures that are all intra: the mean size of some log ratios.
@@ -132,6 +158,7 @@ private:
     std::span<const double> times_;
     std::span<const float> intra_;
     std::vector<bool> cuts_;
+    std::vector<bool> unsure_;
 };
 
 /// The paper's activity index: the sum of the features. Distortion is left out, as a still has it.
@@ -192,7 +219,8 @@ Scores score_coding(const FeatureTable& table) {
         const bool is_cut = pictures.is_cut(row);
         const bool ends_shot = row + 1 < pictures.count() && pictures.is_cut(row + 1);
         const auto value = static_cast<float>(is_cut ? 1 : activity[row] / (activity[row] + bar));
-        in_run = is_cut || (!ends_shot && value >= (in_run ? continues_run : starts_run));
+        const bool is_active = value >= (in_run ? continues_run : starts_run);
+        in_run = is_cut || (!ends_shot && (is_active || pictures.is_unsure(row)));
         scores.values.push_back(value);
         scores.chosen.push_back(in_run);
     }

@@ -5,8 +5,8 @@
 
 namespace keyreel::features {
 
-/// The coding method's score without a model, for a table of the coding features. It chooses the
-/// start of every shot and bursts of activity, and no run of chosen rows crosses a cut.
+/// The coding method's score without a model, for a table of the coding features. It chooses
+/// bursts of activity and each cut that it finds. Only a cut scores 1, and it starts a new run.
 [[nodiscard]] Scores score_coding(const FeatureTable& table);
 
 }  // namespace keyreel::features

@@ -67,6 +67,12 @@ int nal_length_size(const AVCodecParameters& parameters) {
     return has_start_codes ? 0 : (header[at] & 3) + 1;
 }
 
+bool never_reorders(const AVCodecParameters& parameters) {
+    const AVCodecDescriptor* codec = avcodec_descriptor_get(parameters.codec_id);
+    return codec != nullptr && (codec->props & AV_CODEC_PROP_REORDER) == 0 &&
+           parameters.video_delay == 0;
+}
+
 bool vp9_shows_frame(Bytes bytes) {
     const bool is_superframe = (bytes.back() & 0xe0) == 0xc0;
     const int profile_3_shift = (bytes[0] & 0x30) == 0x30 ? 1 : 0;
@@ -107,7 +113,8 @@ void PacketUnpacker::reset() {
 PacketInspector::PacketInspector(const AVCodecParameters& parameters)
     : codec_(make_codec(nullptr, parameters)),
       unpacker_(parameters),
-      length_size_(nal_length_size(parameters)) {
+      length_size_(nal_length_size(parameters)),
+      never_reorders_(never_reorders(parameters)) {
     constexpr std::array reordering{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_MPEG1VIDEO,
                                     AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_MPEG4};
     if (std::ranges::find(reordering, parameters.codec_id) == reordering.end()) return;
@@ -118,6 +125,7 @@ PacketInspector::PacketInspector(const AVCodecParameters& parameters)
 PacketRecord PacketInspector::inspect(AVPacket& packet) {
     PacketRecord record{.pts = packet.pts, .dts = packet.dts, .offset = packet.pos};
     record.order = count_++;
+    record.ordered = parser_ || never_reorders_;
     record.duration =
         static_cast<std::int32_t>(std::clamp<std::int64_t>(packet.duration, 0, INT32_MAX));
     record.key = record.closed = record.info.intra = (packet.flags & AV_PKT_FLAG_KEY) != 0;

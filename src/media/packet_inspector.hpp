@@ -49,6 +49,7 @@ private:
     ParserPtr parser_;
     PacketUnpacker unpacker_;
     int length_size_ = 0;  ///< Bytes before each NAL unit; 0 where start codes part them.
+    bool never_reorders_;
     std::int64_t count_ = 0;
     std::int64_t order_base_ = 0;
     bool awaits_second_field_ = false;

@@ -17,6 +17,7 @@ struct PacketRecord {
     std::int64_t order = 0;  ///< Sorts into display order, by the codec's own headers.
     std::int32_t duration = 0;
     PacketInfo info;
+    bool ordered : 1 = false;    ///< `order` is known, and is not just the packet's number.
     bool key : 1 = false;        ///< Decoding can start here.
     bool closed : 1 = false;     ///< A key after which nothing refers to earlier packets.
     bool picture : 1 = true;     ///< Makes the decoder give a picture.

@@ -44,6 +44,42 @@ PacketNumbers sorted_between_jumps(PacketNumbers pictures, Records records, Key 
     return pictures;
 }
 
+/// Whether the codec's headers leave no doubt that `packets` show in this order.
+bool is_surely_in_order(std::span<const std::int32_t> packets, Records records) {
+    const auto is_sound = [&](std::int32_t packet) {
+        const PacketRecord& record = records[packet];
+        return record.ordered && !record.info.suspect && !record.after_gap;
+    };
+    // Only MPEG's B pictures share a place. Others do where the count has started anew.
+    const auto clash = [&](std::int32_t a, std::int32_t b) {
+        return records[a].order == records[b].order &&
+               !(records[a].info.disposable && records[b].info.disposable);
+    };
+    return std::ranges::all_of(packets, is_sound) &&
+           std::ranges::adjacent_find(packets, clash) == packets.end();
+}
+
+/// A decoder follows the codec's order whatever the timestamps say, so that holds where the two
+/// differ among a few pictures. A wider difference means that the headers were misread.
+PacketNumbers mended(PacketNumbers by_stamp, const PacketNumbers& by_codec, Records records) {
+    constexpr std::size_t most_pictures = 17;  // The longest run of B pictures, and its anchor.
+    std::vector<bool> in_one_only(records.size());
+    int unmatched = 0;
+    for (std::size_t first = 0, end = 1; end <= by_stamp.size(); ++end) {
+        for (const std::int32_t packet : {by_stamp[end - 1], by_codec[end - 1]}) {
+            in_one_only[packet].flip();
+            unmatched += in_one_only[packet] ? 1 : -1;
+        }
+        if (unmatched > 0) continue;
+        const auto same_pictures = std::span(by_codec).first(end).subspan(first);
+        if (same_pictures.size() <= most_pictures && is_surely_in_order(same_pictures, records)) {
+            std::ranges::copy(same_pictures, &by_stamp[first]);
+        }
+        first = end;
+    }
+    return by_stamp;
+}
+
 /// The packets that give pictures, in display order, each with its timestamp if it has one.
 struct DisplayOrder {
     PacketNumbers packets;
@@ -65,13 +101,15 @@ DisplayOrder display_order(Records records, std::size_t start) {
         return stamps;
     };
 
+    const auto shown = sorted_between_jumps(pictures, records, [](auto& r) { return r.order; });
     const bool all_have_pts = all_have(&PacketRecord::pts);
     if (all_have_pts) {
-        auto shown = sorted_between_jumps(pictures, records, [](auto& r) { return r.pts; });
-        if (shown != pictures) return {shown, stamps_of(shown, &PacketRecord::pts)};
+        const auto stamped = sorted_between_jumps(pictures, records, [](auto& r) { return r.pts; });
+        if (stamped != pictures) {
+            return {mended(stamped, shown, records), stamps_of(stamped, &PacketRecord::pts)};
+        }
     }
     // Timestamps that only count packets go, in their order, to the frames in theirs.
-    auto shown = sorted_between_jumps(pictures, records, [](auto& r) { return r.order; });
     if (all_have_pts) return {shown, stamps_of(pictures, &PacketRecord::pts)};
     if (all_have(&PacketRecord::dts)) return {shown, stamps_of(pictures, &PacketRecord::dts)};
     return {shown, stamps_of(shown, &PacketRecord::pts)};

@@ -123,7 +123,9 @@ Tracks score_video(media::Video& video, const Sections& sections, Basis basis, A
     };
     Tracks tracks;
     if (basis == Basis::own_features) {
-        tracks.keyframes = tracks.skim = scored(measure_for(video, method, sections.model));
+        select::ScoreTrack track = scored(measure_for(video, method, sections.model));
+        track.tells_shots = method == Method::coding && !sections.model;
+        tracks.keyframes = tracks.skim = std::move(track);
     } else if (basis == Basis::cue_model) {
         show_for_cues(video, audience.onlooker().see);
         if (audience.skim_maker) tracks.skim = scored(audience.skim_maker->cues());

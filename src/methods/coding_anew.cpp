@@ -128,7 +128,7 @@ FeatureTable code_anew(media::Video& video) {
         },
         [&](media::Miniature&& miniature) { meter.add(std::move(miniature)); });
     meter.finish();
-    // Where timestamps contradict the codec's order, the decoder passes over a sound frame.
+    // Where the frames' order is not known, as in VC-1, the decoder may pass over a sound one.
     table.bridge_gaps(video.summary().lost);
     return std::move(table).finish();
 }

@@ -104,6 +104,20 @@ std::vector<FrameRange> around(std::span<const select::Run> runs, double seconds
     return ranges;
 }
 
+/// Every frame near a cut: from fewer, a short shot could pass for a flash.
+Frames plan_cuts(std::span<const select::Run> runs, const media::Video& video) {
+    constexpr double reach_seconds = 0.5;
+    std::vector<select::Run> cuts;
+    for (const select::Run& run : runs) {
+        if (run.at_cut) cuts.push_back({{run.frames.first, run.frames.first + 1}});
+    }
+    Frames frames;
+    for (const FrameRange range : joined(around(cuts, reach_seconds, video))) {
+        std::ranges::copy(media::every_frame(range), std::back_inserter(frames));
+    }
+    return frames;
+}
+
 std::vector<FrameRange> bridged(std::span<const select::Run> runs) {
     std::vector<FrameRange> ranges;
     for (const select::Run& run : runs) {
@@ -147,12 +161,13 @@ std::vector<Pick> pick_by_runs(media::Video& video, const select::ScoreTrack& tr
     std::ranges::transform(ranges, spare_ends.begin(), &FrameRange::end);
     ranges = exhaustive ? std::vector{selection} : joined(std::move(ranges));
 
-    select::RunPicker picker(runs, std::move(spare_ends));
+    select::RunPicker picker(runs, std::move(spare_ends), track.tells_shots);
     TakeSplitter splitter(
         index, [&](const select::Take& take) { stills.make(picker.add(take), splitter); });
-    look_over(video, ranges,
-              exhaustive ? media::every_frame(selection) : plan_runs(index, ranges, runs), splitter,
-              onlooker, bridged(runs));
+    const Frames frames = exhaustive
+                              ? media::every_frame(selection)
+                              : united(plan_runs(index, ranges, runs), plan_cuts(runs, video));
+    look_over(video, ranges, frames, splitter, onlooker, bridged(runs));
     return picker.finish();
 }
 

@@ -7,7 +7,10 @@ namespace keyreel::select {
 
 std::vector<std::int64_t> RunPicker::add(const Take& take) {
     end_runs_before(take.views.front().frame);
-    if (take.begins_shot && !has_entered_) settle();
+    if (take.begins_shot) {
+        shot_start_ = take.views.front().frame;
+        if (by_shot_ || !has_entered_) settle();
+    }
     for (View view : take.views) {
         view.flawed = view.flawed || take.is_flash();
         if (current_ < runs_.size() && runs_[current_].frames.contains(view.frame)) gather(view);
@@ -40,10 +43,17 @@ void RunPicker::settle() {
     merged_seconds_ = 0;
 }
 
+/// A cut in the scores counts even if the takes don't show it. But it comes late among B pictures,
+/// and then the takes have begun its shot already.
+bool RunPicker::goes_on_in(const Run& next) const {
+    constexpr std::int64_t most_frames_late = 8;
+    return next.follows_on && (!next.at_cut || next.frames.first - shot_start_ <= most_frames_late);
+}
+
 void RunPicker::end_runs_before(std::int64_t frame) {
     while (current_ < runs_.size() && runs_[current_].frames.end <= frame) {
         const Run* next = current_ + 1 < runs_.size() ? &runs_[current_ + 1] : nullptr;
-        if (next == nullptr || !next->follows_on) {
+        if (next == nullptr || !goes_on_in(*next)) {
             std::int64_t& end = runs_[current_].frames.end;
             std::int64_t spare_end = spare_ends_[current_];
             if (next != nullptr) spare_end = std::min(spare_end, next->frames.first);

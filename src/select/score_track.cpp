@@ -80,8 +80,9 @@ std::vector<Run> ScoreTrack::runs(const VideoIndex& index, FrameRange range) con
             row + 1 < times.size() ? frame_from(times[row + 1] - row_rounding) : range.end;
         if (found.empty() || first > found.back().frames.end) {
             const double tiny = (row - gap_begins == 1 ? 2 * tiny_gap : tiny_gap) + row_rounding;
-            found.push_back(
-                {{.first = first}, !found.empty() && times[row] - times[gap_begins] <= tiny});
+            found.push_back({.frames = {.first = first},
+                             .follows_on = !found.empty() && times[row] - times[gap_begins] <= tiny,
+                             .at_cut = tells_shots && scores.values[row] == 1});
         }
         found.back().frames.end = std::clamp(end, first + 1, range.end);
         gap_begins = row + 1;

@@ -20,6 +20,7 @@ namespace keyreel::select {
 struct Run {
     FrameRange frames;
     bool follows_on = false;  ///< Only a tiny gap parts it from the run before.
+    bool at_cut = false;      ///< The scores say that a shot begins with it, or just before.
 
     friend bool operator==(Run, Run) = default;
 };
@@ -28,6 +29,7 @@ struct Run {
 struct ScoreTrack {
     std::vector<double> times;  ///< When each row begins, in seconds of the source. Not empty.
     Scores scores;
+    bool tells_shots = false;  ///< A score of 1 marks a cut, and each shot is worth a key frame.
 
     /// The mean over a time that is not empty. The first row also holds before it begins.
     [[nodiscard]] float mean(double from, double to) const;

@@ -204,6 +204,36 @@ def test_key_frames_show_each_shot_and_burst_but_no_i_picture(keyreel, tmp_path,
     assert cut >= 115
 
 
+@pytest.mark.parametrize("coding", CODINGS)
+def test_each_of_many_short_shots_has_a_key_frame(keyreel, tmp_path, coding):
+    frames = [frame for seed in range(10, 16) for frame in pan(seed, 10, 2)]
+    video = encode(tmp_path / "film.mp4", frames, *CODINGS[coding])
+    keys = frames_of(keyreel.summary("keyframes", video, "--method", "coding"))
+    assert [frame // 10 for frame in keys] == list(range(6))
+
+
+def test_the_kind_of_values_is_named(keyreel, films):
+    for name, kind in (("as_it_is", "(HEVC read as it is)"), ("anew", "(coded anew)")):
+        options = ("--set", "coding", "--to", 0.2, "-o", f"{name}.csv")
+        assert kind in keyreel("features", films[name], *options).stdout
+
+
+def test_a_lost_picture_is_reported_without_temporal_candidates(keyreel, tmp_path):
+    settings = "log-level=error:bframes=0:temporal-mvp=0"
+    whole = encode(tmp_path / "whole.mkv", pan(8, 12), *HEVC, settings)
+    ffmpeg("-i", whole, "-c", "copy", "-bsf:v", r"noise=drop=eq(n\,5)", tmp_path / "gap.mkv")
+    assert len(features(keyreel, "gap.mkv", status=3)) == 11
+
+
+def test_timestamps_against_the_codecs_order_lose_no_frame(keyreel, tmp_path):
+    coding = ("-c:v", "libx264", "-x264-params", "bframes=3:b-adapt=0")
+    sound = encode(tmp_path / "sound.mkv", pan(9, 13, 8), *coding)
+    swap = r"setts=pts=if(eq(PTS\,160)\,120\,if(eq(PTS\,120)\,160\,PTS))"
+    ffmpeg("-i", sound, "-c", "copy", "-bsf:v", swap, tmp_path / "swapped.mkv")
+    assert probe(tmp_path / "swapped.mkv", "packet=pts")["packets"][1]["pts"] == 120
+    assert np.array_equal(features(keyreel, "swapped.mkv"), features(keyreel, sound))
+
+
 def test_every_format_has_a_row_for_each_frame(keyreel, corpus):
     videos = [video for video in (corpus / "formats").iterdir() if video.suffix != ".mp3"]
     assert videos

@@ -139,6 +139,25 @@ TEST(CodingScore, ChoosesCutsHoweverTheyWereCoded) {
     EXPECT_EQ(run_starts(score(60, all_intra)), (std::vector{0, 30}));
 }
 
+TEST(CodingScore, FindsCutsInQuickSuccessionButNoneInLastingAction) {
+    const auto high_every = [](int period) {
+        return run_starts(score(100, [&](int frame) -> Sketch {
+            if (frame == 0) return {1, 100};
+            return {frame >= 50 && (frame - 50) % period == 0 ? 0.95F : 0, 5};
+        }));
+    };
+    EXPECT_EQ(high_every(10), (std::vector{0, 50, 60, 70, 80, 90}));
+    for (const int period : {1, 4, 5, 8}) EXPECT_EQ(high_every(period), (std::vector{0, 50}));
+}
+
+TEST(CodingScore, FindsACutOnAScheduledPictureWithHalfAgainTheDetail) {
+    const Scores scores = score(150, [](int frame) -> Sketch {
+        if (frame % 25 != 0) return {0, 5};
+        return {1, (frame < 75 ? 10'000.0F : 15'000.0F) * (frame % 100 == 25 ? 1.1F : 1)};
+    });
+    EXPECT_EQ(run_starts(scores), (std::vector{0, 75}));
+}
+
 TEST(CodingScore, ABurstIsOneRunThatEndsAtACut) {
     const Scores scores = score(500, [](int frame) -> Sketch {
         if (frame == 0 || frame == 250) return {0.95F, 20'000};

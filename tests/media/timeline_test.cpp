@@ -58,6 +58,37 @@ TEST(Timeline, NumbersAndTimesFramesWhateverTimestampsSurvive) {
     }
 }
 
+TEST(Timeline, TheCodecsOrderHoldsAgainstAFewWrongTimestamps) {
+    std::mt19937 random(4);
+    for (int trial = 0; trial < 100; ++trial) {
+        auto records = random_stream(random, 20);
+        const VideoIndex sound = index_of(records);
+        const std::size_t frame = 1 + (random() % (records.size() - 2));
+        PacketRecord& early = records[sound.frame_packet[frame]];
+        PacketRecord& late = records[sound.frame_packet[frame + 1]];
+        if (early.key || late.key) continue;
+        std::swap(early.pts, late.pts);
+        EXPECT_NE(index_of(records).frame_packet, sound.frame_packet) << trial;
+
+        for (PacketRecord& record : records) record.ordered = true;
+        const VideoIndex index = index_of(records);
+        EXPECT_EQ(index.frame_packet, sound.frame_packet) << trial;
+        EXPECT_EQ(index.frame_ticks, sound.frame_ticks) << trial;
+    }
+}
+
+TEST(Timeline, TimestampsHoldWhereTheCodecsCountStartsAnew) {
+    for (const int restart : {3, 30}) {
+        std::vector<PacketRecord> records(40);
+        for (int i = 0; i < 40; ++i) {
+            records[i] = {.pts = i * step, .order = i < restart ? i : i - restart, .ordered = true};
+        }
+        std::swap(records[38], records[39]);
+        EXPECT_TRUE(std::ranges::is_sorted(index_of(records).frame_packet, {},
+                                           [&](int packet) { return records[packet].pts; }));
+    }
+}
+
 TEST(Timeline, TimeRunsOnOverAJumpBack) {
     std::mt19937 random(2);
     auto records = random_stream(random, 30);

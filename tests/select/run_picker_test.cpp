@@ -20,11 +20,12 @@ std::vector<View> slides(int count, int each) {
 }
 
 /// Hands over shots of seven views, so that runs span them. Two frames after each run are spare.
-Frames pick(const std::vector<select::Run>& runs, std::span<const View> views) {
+Frames pick(const std::vector<select::Run>& runs, std::span<const View> views,
+            bool by_shot = false) {
     Frames spare_ends;
     for (const select::Run& run : runs)
         spare_ends.push_back(std::min(run.frames.end + 2, std::ssize(views)));
-    RunPicker picker(runs, spare_ends);
+    RunPicker picker(runs, spare_ends, by_shot);
     Frames frames;
     for (std::size_t at = 0; at < views.size(); at += 7) {
         const auto take = views.subspan(at, std::min<std::size_t>(7, views.size() - at));
@@ -60,6 +61,22 @@ TEST(RunPicker, BridgesATinyGapUnlessAShotBeginsInIt) {
     const Frames frames = pick({{{1, 3}}, {{4, 6}, true}, {{7, 8}, true}}, views);
     ASSERT_EQ(frames.size(), 2);
     EXPECT_EQ(frames.back(), 7);
+}
+
+TEST(RunPicker, ByShotARunGivesEachOfItsShotsAFrame) {
+    const std::vector<View> views = slides(28, 7);
+    EXPECT_EQ(pick({{{0, 21}}}, views).size(), 1);
+    EXPECT_EQ(pick({{{0, 21}}}, views, true), (Frames{0, 7, 14}));
+}
+
+TEST(RunPicker, ACutInTheScoresCountsUnlessTheTakesHaveJustShownIt) {
+    const std::vector<View> views = slides(30, 1);
+    const auto count_with_cut_at = [&](std::int64_t cut) {
+        RunPicker picker({{{0, cut - 1}}, {{cut, 30}, true, true}}, {30, 30}, true);
+        return picker.add({views}).size();
+    };
+    EXPECT_EQ(count_with_cut_at(3), 1);
+    EXPECT_EQ(count_with_cut_at(15), 2);
 }
 
 TEST(RunPicker, AVeryLongRunStandsForAllItsTime) {
