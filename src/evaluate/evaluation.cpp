@@ -41,7 +41,8 @@ void check(const Study& study, const Comparison& comparison) {
 std::vector<std::optional<Method>> methods_for(const Comparison& comparison,
                                                const Collection& collection) {
     std::vector<std::optional<Method>> methods;
-    for (const Method method : comparison.methods) methods.push_back(collection.source_for(method));
+    std::ranges::transform(comparison.methods, std::back_inserter(methods),
+                           [&](Method method) { return collection.source_for(method); });
     const bool names_others = !comparison.models.empty() || !comparison.scores.empty();
     if (methods.empty() &&
         (!comparison.learners.empty() || (!names_others && collection.has_videos()))) {

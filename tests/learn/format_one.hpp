@@ -72,12 +72,12 @@ struct FormatOne {
                             name, type, count, data.size(), data.size() + size);
         };
         for (const auto& [name, array] : arrays) {
-            const char* type = std::holds_alternative<Floats>(array) ? "F32" : "I32";
+            const char* dtype = std::holds_alternative<Floats>(array) ? "F32" : "I32";
             std::visit(
                 [&](const auto& numbers) {
                     const std::size_t size = 4 * numbers.size();
                     const char* first = reinterpret_cast<const char*>(numbers.data());
-                    describe(name, type, numbers.size(), size);
+                    describe(name, dtype, numbers.size(), size);
                     data.append(first, first + size);
                 },
                 array);
