@@ -74,7 +74,7 @@ def test_a_setting_that_fails_costs_only_its_row(keyreel, tmp_path):
     data = write_stored_set(tmp_path / "set.h5", columns=1)
     with h5py.File(data, "r+") as file:
         for video in file.values():  # Only chosen picks are active.
-            video["features"][:, 0] = 1 + 99 * (video["features"][:, 0] > 0.3)
+            video["features"][:, 0] = video["features"][:, 0] > 0.3
     grid = ("--method", "auto", "--learner", "tree", "--subsampler", "activity,none")
     assert [name for name in evaluate(keyreel, data, *grid, status=1) if "tree" in name] == [
         "stored tree"
