@@ -12,7 +12,9 @@ foreach(folder IN LISTS folders)
     target_link_libraries(test_${folder} PRIVATE
       keyreel fmt::fmt GTest::gtest_main nlohmann_json::nlohmann_json)
     keyreel_unify(test_${folder})
-    gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
+    # The longest test is in select/. It starts first, so that no core idles at the end.
+    string(COMPARE EQUAL ${folder} select cost)
+    gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST PROPERTIES COST ${cost})
   endif()
 endforeach()
 
