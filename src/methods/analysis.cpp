@@ -65,8 +65,11 @@ Basis basis_of(Method method, bool has_model) {
     return has_model ? Basis::cue_model : Basis::content;
 }
 
-select::ScoreTrack track_of(const FeatureTable& table, Scores scores) {
-    return {{table.times().begin(), table.times().end()}, std::move(scores)};
+select::ScoreTrack track_of(const FeatureTable& table, Scores scores, Method method,
+                            bool has_model) {
+    select::ScoreTrack track{{table.times().begin(), table.times().end()}, std::move(scores)};
+    track.tells_shots = method == Method::coding && !has_model;
+    return track;
 }
 
 /// The frames that shots, a skim and cues need. Key frames plan their own.
@@ -119,13 +122,12 @@ struct Tracks {
 Tracks score_video(media::Video& video, const Sections& sections, Basis basis, Audience& audience) {
     const Method method = method_of(sections);
     const auto scored = [&](const FeatureTable& table) {
-        return track_of(table, score(table, method, sections.model, video.threads()));
+        return track_of(table, score(table, method, sections.model, video.threads()), method,
+                        sections.model.has_value());
     };
     Tracks tracks;
     if (basis == Basis::own_features) {
-        select::ScoreTrack track = scored(measure_for(video, method, sections.model));
-        track.tells_shots = method == Method::coding && !sections.model;
-        tracks.keyframes = tracks.skim = std::move(track);
+        tracks.keyframes = tracks.skim = scored(measure_for(video, method, sections.model));
     } else if (basis == Basis::cue_model) {
         show_for_cues(video, audience.onlooker().see);
         if (audience.skim_maker) tracks.skim = scored(audience.skim_maker->cues());
@@ -197,7 +199,9 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
 std::vector<double> keyframe_times(media::Video& video, Method method, const FeatureTable& table,
                                    const Scores& scores, bool has_model) {
     std::optional<select::ScoreTrack> track;
-    if (basis_of(method, has_model) != Basis::content) track = track_of(table, scores);
+    if (basis_of(method, has_model) != Basis::content) {
+        track = track_of(table, scores, method, has_model);
+    }
     std::vector<double> times;
     for (const Keyframe& keyframe : pick_keyframes(video, {}, track)) {
         times.push_back(keyframe.time.seconds());

@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 from studies import FRAMES_PER_PICK, evaluate, make_burst_clip, write_burst_labels, write_stored_set
-from support import files_in, make_truncated_clip
+from support import files_in, make_clip, make_truncated_clip
 
 LEARNERS = [
     *("naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest", "xgboost"),
@@ -235,3 +235,19 @@ def test_train_replaces_a_model_only_when_told_and_never_its_data(keyreel, burst
 )
 def test_wrong_options_say_what_would_be_right(keyreel, options, advice):
     assert advice in keyreel("evaluate", "--dataset", ".", *options, status=2).stderr
+
+
+@pytest.mark.parametrize("method", ["auto", "coding"])
+def test_cus_scores_the_key_frames_that_the_method_really_picks(keyreel, tmp_path, method):
+    shots = ("testsrc2", "testsrc", "mandelbrot", "smptebars", "rgbtestsrc", "yuvtestsrc")
+    coding = (*X265[:-1], "log-level=none:keyint=25:scenecut=0:open-gop=0")
+    video = make_clip(tmp_path / "ovp/database/v21.mp4", *coding, shots=shots, size="160x96")
+    summary = keyreel.summary("keyframes", video, "--method", method)
+    person = tmp_path / "ovp/UserSummary/v21/user1"
+    person.mkdir(parents=True)
+    for keyframe in summary["keyframes"]:
+        still = summary["directory"] / keyframe["image"]
+        shutil.copy(still, person / f"Frame{keyframe['frame'] + 1}.jpeg")
+    row = evaluate(keyreel, "ovp", "--method", method, protocol="cus")[method]
+    assert len(summary["keyframes"]) >= len(shots) - 1
+    assert (row["cusa"], row["cuse"]) == (1, 0)
