@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,15 +73,11 @@ struct FormatOne {
                             name, type, count, data.size(), data.size() + size);
         };
         for (const auto& [name, array] : arrays) {
-            const char* dtype = std::holds_alternative<Floats>(array) ? "F32" : "I32";
-            std::visit(
-                [&](const auto& numbers) {
-                    const std::size_t size = 4 * numbers.size();
-                    const char* first = reinterpret_cast<const char*>(numbers.data());
-                    describe(name, dtype, numbers.size(), size);
-                    data.append(first, first + size);
-                },
-                array);
+            const auto bytes = std::visit(
+                [](const auto& numbers) { return std::as_bytes(std::span(numbers)); }, array);
+            describe(name, std::holds_alternative<Floats>(array) ? "F32" : "I32", bytes.size() / 4,
+                     bytes.size());
+            data.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         }
         describe("checksum", "U8", 8, 8);
         return sealed(header + '}', data);
