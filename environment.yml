@@ -18,9 +18,11 @@ dependencies:
   - freetype=2.14
   - hdf5=1.14.*=nompi*
   - indicators=2.3
+  - libcurl=8.23
   - libhwy=1.4
   - libjpeg-turbo=3.2
   - libmatio=1.5
+  - libopencv=4.13.*=headless*
   - libpng=1.6
   - libtorch=2.10.*=cpu*
   - libwebp-base=1.6

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -45,6 +46,8 @@ struct RunOptions {
     std::string url_password;      ///< For a URL that names a user and no password.
     ProgressCallback progress;
     std::stop_token stop;
+    Device device = Device::cpu;    ///< For the networks that measure a video.
+    std::filesystem::path weights;  ///< A folder of pretrained weights. Empty: the model hub's.
 };
 
 struct KeyframeOptions {
@@ -58,10 +61,36 @@ struct Share {
     double of_whole = 0.15;
 };
 
+/// What decides how much a skim keeps.
+enum class Keep : std::uint8_t {
+    length,
+    chosen,  ///< All that the method or its model chooses, however long that is.
+    events,  ///< Exactly the events.
+};
+
 struct SkimOptions {
     std::variant<Share, Time> length;
     bool copy = false;               ///< Choose clips that can be cut without coding them again.
     std::optional<int> audio_track;  ///< From 1. Absent: the file's default track.
+    Keep keep = Keep::length;
+};
+
+/// A rectangle of the picture as displayed, in pixels from its top left corner.
+struct Region {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    friend bool operator==(Region, Region) = default;
+};
+
+/// What counts as an event in front of a fixed camera.
+struct EventOptions {
+    std::vector<Region> regions;       ///< Only motion inside one counts. Empty: everywhere.
+    std::optional<double> least_size;  ///< Of a moving object, as a share of the picture's area.
+    Time lead_in{1, {1, 1}};           ///< Kept before the motion.
+    Time lead_out{1, {1, 1}};          ///< Kept after it.
 };
 
 /// The sections that one analysis is to fill. A skim comes with `importance`.
@@ -71,6 +100,9 @@ struct Sections {
     bool shots = false;
     std::optional<Method> method;  ///< For key frames and skim. Absent: the model's, or automatic.
     std::optional<Model> model;    ///< Replaces the method's own score.
+    std::optional<EventOptions> events;   ///< A skim that keeps the events needs them.
+    std::optional<FusionOptions> fusion;  ///< For that method. Absent: the model's, or the default.
+    std::optional<MultiviewOptions> multiview;  ///< For that method. Absent: the default.
 };
 
 /// Receives each key frame's picture once: from several threads at a time, in any order.
@@ -89,5 +121,9 @@ using StillCallback = std::function<void(std::int64_t frame, Image still)>;
 
 /// Finds cuts, fades and dissolves. Fills `Summary::shots`.
 [[nodiscard]] Summary find_shots(const Recording& recording, const RunOptions& run = {});
+
+/// Finds the stretches in which something moves before a fixed camera. Fills `Summary::events`.
+[[nodiscard]] Summary find_events(const Recording& recording, const EventOptions& options = {},
+                                  const RunOptions& run = {}, const StillCallback& on_still = {});
 
 }  // namespace keyreel

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "keyreel/analysis.hpp"
@@ -11,21 +10,15 @@
 
 namespace keyreel {
 
-enum class FeatureSet : std::uint8_t {
-    automatic,  ///< "auto": the default method's cues, a row for each second.
-    coding,     ///< 64 HEVC coding statistics, a row for each frame.
-    audio,      ///< 136 statistics of the sound, a row for each second.
-};
-
-[[nodiscard]] std::string_view to_string(FeatureSet set);
-
-inline constexpr std::array all_feature_sets{FeatureSet::automatic, FeatureSet::coding,
-                                             FeatureSet::audio};
+inline constexpr std::array all_feature_sets{
+    FeatureSet::automatic, FeatureSet::coding, FeatureSet::audio,  FeatureSet::visual,
+    FeatureSet::deep,      FeatureSet::fusion, FeatureSet::latent, FeatureSet::pixels};
 
 struct FeatureOptions {
     FeatureSet set = FeatureSet::automatic;
     /// Only for `coding`: code even HEVC input anew, so that its values compare with other input's.
     bool reencode = false;
+    FusionOptions fusion;  ///< For `visual`, `deep` and `fusion`.
 
     friend bool operator==(FeatureOptions, FeatureOptions) = default;
 };
@@ -37,9 +30,11 @@ struct Features {
     std::vector<std::string> warnings;
 };
 
-/// Measures a video. Throws OptionError, InputError and Cancelled.
+/// Measures a video. `encoder` is a multiview model for the `latent` set, which without one fits
+/// its own. Throws OptionError, InputError and Cancelled.
 [[nodiscard]] Features extract_features(const Recording& recording,
                                         const FeatureOptions& options = {},
-                                        const RunOptions& run = {});
+                                        const RunOptions& run = {},
+                                        const std::optional<Model>& encoder = {});
 
 }  // namespace keyreel

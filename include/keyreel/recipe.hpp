@@ -23,10 +23,13 @@ enum class Learner : std::uint8_t {
 /// Drops rows that repeat their neighbours, before learning and before predicting.
 enum class Subsampler : std::uint8_t { none, activity, pca, cosine };
 
-/// Where a network is trained.
-enum class Device : std::uint8_t { cpu, cuda };
-
-inline constexpr std::array all_methods{Method::automatic, Method::coding};
+inline constexpr std::array all_methods{Method::automatic, Method::coding, Method::fusion,
+                                        Method::multiview};
+inline constexpr std::array all_backbones{Backbone::resnet18, Backbone::dinov2_small,
+                                          Backbone::vgg19};
+inline constexpr std::array all_fused{Fused::both, Fused::handcrafted, Fused::deep, Fused::context};
+inline constexpr std::array all_selectors{Selector::euclidean, Selector::mahalanobis,
+                                          Selector::information, Selector::k_medoids};
 inline constexpr std::array all_learners{
     Learner::naive_bayes,     Learner::knn,     Learner::logistic, Learner::tree, Learner::forest,
     Learner::balanced_forest, Learner::xgboost, Learner::lstm,     Learner::cnn};
@@ -40,7 +43,6 @@ inline constexpr std::array all_subsamplers{Subsampler::none, Subsampler::activi
 /// As on the command line, with hyphens: "naive-bayes".
 [[nodiscard]] std::string_view to_string(Learner learner);
 [[nodiscard]] std::string_view to_string(Subsampler subsampler);
-[[nodiscard]] std::string_view to_string(Device device);
 
 /// How a model is made.
 struct Recipe {
@@ -48,6 +50,7 @@ struct Recipe {
     Learner learner = Learner::forest;
     Subsampler subsampler = Subsampler::none;
     bool stepwise = false;  ///< Keep only the columns that stepwise regression selects.
+    FusionOptions fusion;   ///< For that method.
 };
 
 }  // namespace keyreel

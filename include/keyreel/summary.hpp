@@ -72,6 +72,13 @@ struct Shot {
     std::optional<FrameRange> blend;  ///< The mixed frames of the fade or dissolve into this shot.
 };
 
+/// A stretch in which something moves, with its lead-in and lead-out.
+struct Event {
+    TimeRange time;
+    FrameRange frames;
+    Keyframe keyframe;  ///< Shows it best. Its score is the share of the picture that moves.
+};
+
 /// How much each stretch of the video matters. Score i, from 0 to 1, covers the `step` seconds
 /// from i × `step` on. It is 0 outside the analysed range.
 struct Importance {
@@ -95,6 +102,7 @@ struct Summary {
     std::string method = "auto";
     std::optional<std::vector<Keyframe>> keyframes;  ///< In time order.
     std::optional<std::vector<Shot>> shots;
+    std::optional<std::vector<Event>> events;  ///< In order and apart.
     std::optional<Importance> importance;
     std::optional<Skim> skim;
     std::int64_t decoded_frames = 0;  ///< Pictures decoded; one decoded twice counts twice.

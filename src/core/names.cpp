@@ -17,9 +17,25 @@ std::string_view name_of(Choice choice, Names... names) {
 
 }  // namespace
 
-std::string_view to_string(Method method) { return name_of(method, "auto", "coding"); }
+std::string_view to_string(Method method) {
+    return name_of(method, "auto", "coding", "fusion", "multiview");
+}
 
-std::string_view to_string(FeatureSet set) { return name_of(set, "auto", "coding", "audio"); }
+std::string_view to_string(FeatureSet set) {
+    return name_of(set, "auto", "coding", "audio", "visual", "deep", "fusion", "latent", "pixels");
+}
+
+std::string_view to_string(Backbone backbone) {
+    return name_of(backbone, "resnet18", "dinov2-small", "vgg19");
+}
+
+std::string_view to_string(Fused features) {
+    return name_of(features, "both", "handcrafted", "deep", "context");
+}
+
+std::string_view to_string(Selector selector) {
+    return name_of(selector, "euclidean", "mahalanobis", "information", "k-medoids");
+}
 
 std::string_view to_string(Learner learner) {
     return name_of(learner, "naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest",

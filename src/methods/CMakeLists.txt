@@ -6,10 +6,14 @@ target_sources(keyreel PRIVATE
   coding_as_coded.cpp
   cue_reader.cpp
   decode_plan.cpp
+  events.cpp
   features.cpp
   keyframes.cpp
+  latent.cpp
   look.cpp
   onlooker.cpp
+  pixels.cpp
+  seconds.cpp
   size_evidence.cpp
   skim.cpp
   skim_plan.cpp

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "methods/cue_reader.hpp"
+#include "methods/events.hpp"
 #include "methods/features.hpp"
 #include "methods/keyframes.hpp"
 #include "methods/onlooker.hpp"
@@ -127,7 +128,8 @@ Tracks score_video(media::Video& video, const Sections& sections, Basis basis, A
     };
     Tracks tracks;
     if (basis == Basis::own_features) {
-        tracks.keyframes = tracks.skim = scored(measure_for(video, method, sections.model));
+        tracks.keyframes = tracks.skim =
+            scored(measure_for(video, method, sections.model, sections.fusion));
     } else if (basis == Basis::cue_model) {
         show_for_cues(video, audience.onlooker().see);
         if (audience.skim_maker) tracks.skim = scored(audience.skim_maker->cues());
@@ -145,9 +147,10 @@ Method method_of(const Sections& sections) {
 }
 
 void check_sections(const Sections& sections) {
-    if (!sections.keyframes && !sections.skim && !sections.shots) {
-        throw OptionError("ask for key frames, shots or a skim");
+    if (!sections.keyframes && !sections.skim && !sections.shots && !sections.events) {
+        throw OptionError("ask for key frames, shots, events or a skim");
     }
+    if (sections.events) check_events(*sections.events);
     if (sections.keyframes) check(*sections.keyframes);
     if (sections.skim) check(*sections.skim);
     if (sections.model) check_model(*sections.model, method_of(sections));
@@ -159,6 +162,9 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
     const bool has_method = sections.keyframes || sections.skim;
     const Method method = has_method ? method_of(sections) : Method::automatic;
     const Basis basis = basis_of(method, has_method && sections.model);
+
+    std::optional<std::vector<Event>> events;
+    if (sections.events) events = find_events(video, *sections.events, on_still);
 
     Audience audience(video, sections, basis);
     const Tracks tracks = score_video(video, sections, basis, audience);
@@ -175,7 +181,7 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
     std::vector<segment::Boundary> boundaries;
     if (detector) boundaries = detector->finish();
     if (detector && skim_maker) skim_maker->know_shots(boundaries, *detector);
-    auto skim = skim_maker ? std::optional(skim_maker->finish(tracks.skim)) : std::nullopt;
+    auto skim = skim_maker ? std::optional(skim_maker->finish(tracks.skim, events)) : std::nullopt;
 
     Analysis analysis{.summary = video.summary()};
     Summary& summary = analysis.summary;
@@ -188,6 +194,7 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
             asked, selection.size(), keyframes->size()));
     }
     summary.keyframes = std::move(keyframes);
+    summary.events = std::move(events);
     if (skim) {
         summary.importance = std::move(skim->importance);
         summary.skim = std::move(skim->skim);
@@ -228,6 +235,11 @@ Summary find_keyframes(const Recording& recording, const KeyframeOptions& option
 
 Summary find_shots(const Recording& recording, const RunOptions& run) {
     return analyse(recording, {.shots = true}, run);
+}
+
+Summary find_events(const Recording& recording, const EventOptions& options, const RunOptions& run,
+                    const StillCallback& on_still) {
+    return analyse(recording, {.events = options}, run, on_still);
 }
 
 }  // namespace keyreel

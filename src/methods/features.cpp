@@ -17,6 +17,9 @@
 #include "methods/audio.hpp"
 #include "methods/coding.hpp"
 #include "methods/cue_reader.hpp"
+#include "methods/latent.hpp"
+#include "methods/pixels.hpp"
+#include "methods/seconds.hpp"
 
 namespace keyreel {
 namespace methods {
@@ -73,14 +76,30 @@ FeatureSet features_of(Method method) {
 
 void check_model(const Model& model, Method method) { (void)checked_features(model, method); }
 
-Features measure(media::Video& video, const FeatureOptions& options) {
-    if (options.set == FeatureSet::coding) return measure_coding(video, options.reencode);
-    if (options.set == FeatureSet::audio) return measure_audio(video);
-    return measure_cues(video);
+Features measure(media::Video& video, const FeatureOptions& options,
+                 const std::optional<Model>& encoder) {
+    switch (options.set) {
+        case FeatureSet::coding:
+            return measure_coding(video, options.reencode);
+        case FeatureSet::audio:
+            return measure_audio(video);
+        case FeatureSet::visual:
+            return measure_seconds(video, {.visual = true}, options.fusion);
+        case FeatureSet::deep:
+            return measure_seconds(video, {.deep = true}, options.fusion);
+        case FeatureSet::latent:
+            return measure_latent(video, encoder);
+        case FeatureSet::pixels:
+            return measure_pixels(video);
+        default:
+            return measure_cues(video);
+    }
 }
 
-FeatureTable measure_for(media::Video& video, Method method, const std::optional<Model>& model) {
-    if (!model) return measure(video, {features_of(method)}).table;
+FeatureTable measure_for(media::Video& video, Method method, const std::optional<Model>& model,
+                         const std::optional<FusionOptions>& fusion) {
+    if (!model)
+        return measure(video, {features_of(method), false, fusion.value_or(FusionOptions{})}).table;
     const FeatureOptions options = checked_features(*model, method);
     if (options.set != FeatureSet::coding || options.reencode) return measure(video, options).table;
     if (auto table = read_as_coded(video)) return std::move(*table);
@@ -107,13 +126,13 @@ Scores score(const FeatureTable& table, Method method, const std::optional<Model
 }  // namespace methods
 
 Features extract_features(const Recording& recording, const FeatureOptions& options,
-                          const RunOptions& run) {
+                          const RunOptions& run, const std::optional<Model>& encoder) {
     if (options.reencode && options.set != FeatureSet::coding) {
         throw OptionError(
             fmt::format("--reencode is for --set coding, not {}", to_string(options.set)));
     }
     media::Video video(recording, run);
-    return methods::measure(video, options);
+    return methods::measure(video, options, encoder);
 }
 
 }  // namespace keyreel

@@ -18,12 +18,14 @@ namespace keyreel::methods {
 void check_model(const Model& model, Method method);
 
 /// keyreel::extract_features() on a video that is open already.
-[[nodiscard]] Features measure(media::Video& video, const FeatureOptions& options);
+[[nodiscard]] Features measure(media::Video& video, const FeatureOptions& options,
+                               const std::optional<Model>& encoder = {});
 
 /// The features that `method` scores, of the kind that the model learned from if there is one.
 /// Throws as check_model() does, and InputError if the video cannot give that kind.
 [[nodiscard]] FeatureTable measure_for(media::Video& video, Method method,
-                                       const std::optional<Model>& model);
+                                       const std::optional<Model>& model,
+                                       const std::optional<FusionOptions>& fusion = {});
 
 /// The pass from which the auto set is measured, for training and prediction alike: `see` gets
 /// every undamaged frame of the selection, decoded exactly.

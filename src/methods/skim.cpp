@@ -150,7 +150,8 @@ void SkimMaker::know_shots(std::span<const segment::Boundary> boundaries,
     knows_shots_ = true;
 }
 
-SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& track) {
+SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& track,
+                                    const std::optional<std::vector<Event>>& /*events*/) {
     const VideoIndex& index = video_.index();
     const features::Cues& cues = reader_.reading().cues;
     const features::Sound& sound = reader_.reading().sound;

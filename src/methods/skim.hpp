@@ -39,7 +39,8 @@ public:
     };
 
     /// Without `track`, the default method scores the cues.
-    [[nodiscard]] Result finish(const std::optional<select::ScoreTrack>& track);
+    [[nodiscard]] Result finish(const std::optional<select::ScoreTrack>& track,
+                                const std::optional<std::vector<Event>>& events = {});
 
 private:
     media::Video& video_;
