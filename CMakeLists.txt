@@ -31,6 +31,13 @@ function(keyreel_unify target)
   endforeach()
 endfunction()
 
+# Gives `target` the current folder's sources. A file named *_module.cpp is a module's.
+function(keyreel_add_sources target)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "_module\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
 add_library(keyreel STATIC)
 add_library(keyreel::keyreel ALIAS keyreel)
 target_include_directories(keyreel PUBLIC include PRIVATE src)
@@ -53,12 +60,13 @@ function(keyreel_add_module name)
 endfunction()
 
 # Each folder adds its sources, and the libraries that it alone may use.
-foreach(part core media hevc segment select features learn neural methods arrays output folders
-             datasets evaluate job)
+foreach(part core media hevc segment select features learn neural hub pretrained vision methods
+             arrays output folders datasets evaluate job live)
   add_subdirectory(src/${part})
 endforeach()
-# Highway compiles this file once for each processor, by including it again.
-set_source_files_properties(src/learn/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway compiles these files once for each processor, by including them again.
+file(GLOB kernels CONFIGURE_DEPENDS src/*/*kernels.cpp)
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 keyreel_unify(keyreel)
 add_subdirectory(cli)
 

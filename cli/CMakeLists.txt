@@ -1,9 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
-add_executable(keyreel_cli
-  command_line.cpp commands.cpp console.cpp learning_options.cpp main.cpp
-  option_kinds.cpp progress_bar.cpp)
+add_executable(keyreel_cli)
+keyreel_add_sources(keyreel_cli)
 keyreel_unify(keyreel_cli)
 set_target_properties(keyreel_cli PROPERTIES OUTPUT_NAME keyreel)
 target_link_libraries(keyreel_cli PRIVATE keyreel CLI11::CLI11 fmt::fmt indicators::indicators)

@@ -11,9 +11,13 @@
 #include <map>
 #include <numeric>
 
+#include "encoder_command.hpp"
+#include "event_options.hpp"
 #include "keyreel/keyreel.hpp"
 #include "learning_options.hpp"
+#include "method_options.hpp"
 #include "option_kinds.hpp"
+#include "watch_command.hpp"
 
 namespace keyreel::cli {
 namespace {
@@ -23,6 +27,8 @@ constexpr const char* examples = R"(Examples:
   keyreel keyframes trip.mp4 -n 16      exactly 16 key frames
   keyreel shots film.mkv --from 1:30    the shots from 1:30 on
   keyreel skim card/ --join --length 2m two minutes of a recording in several files
+  keyreel events gate.mp4               when something moved before a fixed camera
+  keyreel watch rtsp://camera/stream    the same, live, with a clip of each
   keyreel render summaries/trip         the files again, after editing summary.json
   keyreel export summaries/trip -f otio the skim as a timeline for an editor
   keyreel archive/ --skip-existing      every video under a folder; resumes
@@ -46,6 +52,8 @@ constexpr auto command_names = std::to_array<CommandName>({
     {Command::keyframes, "keyframes", "VIDEO... ", "Sharp, distinct frames that cover the video"},
     {Command::shots, "shots", "VIDEO... ", "Frame-exact cuts, fades and dissolves"},
     {Command::skim, "skim", "VIDEO... ", "A short version of the video, with sound"},
+    {Command::events, "events", "VIDEO... ", "Stretches with motion in front of a fixed camera"},
+    {Command::watch, "watch", "URL... ", "Events and their key frames from live streams"},
     {Command::render, "render", "SUMMARY ",
      "Pictures, skim and report again, from an edited summary"},
     {Command::export_to, "export", "SUMMARY ",
@@ -59,10 +67,10 @@ constexpr auto command_names = std::to_array<CommandName>({
 constexpr int most_audio_tracks = 1000;  // FFmpeg's limit on streams.
 
 std::variant<Share, Time> parse_length(const std::string& text) {
+    if (const auto share = parse_percentage(text)) return Share{*share};
     double number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const std::string_view unit(end);
-    if (error == std::errc{} && (unit == "%" || unit == " %")) return Share{number / 100};
+    const std::string_view unit(
+        std::from_chars(text.data(), text.data() + text.size(), number).ptr);
     const std::string advice =
         fmt::format("'{}' is not a length; write it like 15%, 45s or 2:30", text);
     if (unit.empty() && number < 1) throw OptionError(advice);  // 0.15 is hardly meant as seconds.
@@ -89,22 +97,17 @@ void add_keyframe_options(CLI::App& command, KeyframeOptions& options, ImageForm
 }
 
 void add_skim_options(CLI::App& command, SkimOptions& options) {
-    add_read(command, "--length", "Of the skim: 15%, 45s or 2:30 (default: 15%)",
-             [&options](const std::string& text) { options.length = parse_length(text); })
+    add_read(command, "--length", "15%, 45s, 2:30, or auto: as the method chooses (default: 15%)",
+             [&options](const std::string& text) {
+                 options.keep = CLI::detail::to_lower(text) == "auto" ? Keep::chosen : Keep::length;
+                 if (options.keep == Keep::length) options.length = parse_length(text);
+             })
         ->type_name("LENGTH");
     command.add_flag("--copy", options.copy, "Cut the skim on key frames, without loss");
     command
         .add_option("--audio-track", options.audio_track, "From 1 (default: the file's default)")
         ->type_name("N")
         ->transform(whole_number(1, most_audio_tracks));
-}
-
-void add_method_options(CLI::App& command, Request& request) {
-    add_choice(command, "--method", "How to analyse (default: the model's, or auto)",
-               request.job.sections.method, all_methods);
-    command
-        .add_option("--model", request.model, "From 'keyreel train'; replaces the method's score")
-        ->type_name("FILE");
 }
 
 void add_video_options(CLI::App& command, Request& request) {
@@ -133,10 +136,12 @@ void add_job_options(CLI::App& command, Request& request) {
         add_keyframe_options(command, job.sections.keyframes.emplace(), job.format);
     }
     if (whole || kind == skim) add_skim_options(command, job.sections.skim.emplace());
+    if (kind == events) add_event_options(command, job.sections.events.emplace());
+    if (whole || kind == skim) add_event_skim_options(command, job.sections);
     job.sections.shots = whole || kind == shots;
     job.report = whole;
     add_output(command, job.output, "DIR", "Holds one folder for each video (default: summaries)");
-    add_method_options(command, request);
+    if (kind != events) add_method_options(command, request);
     add_video_options(command, request);
     command.add_flag("--skip-existing", job.skip_existing,
                      "Keep results of the same source and options");
@@ -173,11 +178,11 @@ void add_common_options(CLI::App& command, Request& request) {
     command.add_option("--threads", job.run.threads, "In total (default: one for each core)")
         ->type_name("N")
         ->transform(whole_number(0, max_threads));
-    if (kind != export_to && kind != features && kind != train) {
+    if (kind != export_to && kind != features && kind != train && kind != watch) {
         command.add_flag("--json", request.json, "Print each result as one line of JSON");
     }
     command.add_flag("-q,--quiet", request.quiet, "Print only warnings, errors and --json");
-    if (kind != evaluate) {
+    if (kind != evaluate && kind != watch) {
         command.add_flag("--overwrite", job.overwrite,
                          "Replace edited summaries and files in the way");
     }
@@ -199,6 +204,10 @@ void add_options(CLI::App& command, Request& request) {
             break;
         case Command::train:
             add_train_options(command, request);
+            add_encoder_options(command, request);
+            break;
+        case Command::watch:
+            add_watch_options(command, request);
             break;
         case Command::evaluate:
             add_evaluate_options(command, request);

@@ -5,9 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "keyreel/autoencoder.hpp"
 #include "keyreel/evaluation.hpp"
 #include "keyreel/features.hpp"
 #include "keyreel/job.hpp"
+#include "keyreel/watch.hpp"
 
 namespace keyreel::cli {
 
@@ -16,6 +18,8 @@ enum class Command : std::uint8_t {
     keyframes,
     shots,
     skim,
+    events,
+    watch,
     demo,
     render,
     export_to,
@@ -36,6 +40,8 @@ struct Request {
     Study study;  ///< Its `run` is the job's.
     Recipe recipe;
     Comparison comparison;
+    EncoderRecipe encoder;
+    WatchOptions watch;
     bool json = false;
     bool quiet = false;
 };

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "console.hpp"
+#include "encoder_command.hpp"
 #include "keyreel/keyreel.hpp"
+#include "watch_command.hpp"
 
 namespace keyreel::cli {
 namespace {
@@ -16,6 +18,7 @@ public:
     Runner(Request request, const std::function<void()>& clear_line)
         : request_(std::move(request)), job_(request_.job), clear_line_(clear_line) {
         request_.study.run = job_.run;
+        request_.study.device = job_.run.device;
     }
 
     Faults run() {
@@ -29,7 +32,11 @@ public:
             case Command::features:
                 run_features();
                 break;
+            case Command::watch:
+                return run_watch(request_);
             case Command::train:
+                if (request_.recipe.method == Method::multiview)
+                    return run_encoder_training(request_, clear_line_);
                 run_train();
                 break;
             case Command::evaluate:
@@ -46,8 +53,12 @@ private:
         return {request_.source, job_.output, job_.overwrite, job_.run};
     }
 
+    [[nodiscard]] std::optional<Model> read_model() const {
+        return request_.model ? std::optional(Model(*request_.model)) : std::nullopt;
+    }
+
     void run_jobs() {
-        if (request_.model) job_.sections.model.emplace(*request_.model);
+        job_.sections.model = read_model();
         if (request_.command == Command::demo) request_.inputs = {write_demo_clip(job_)};
         run_batch(request_.inputs, job_, [this](const Result& result) { tell(result); });
     }
@@ -68,7 +79,8 @@ private:
         check_feature_file(job_.output, job_.overwrite);
         const Recording recording =
             job_.join ? join_inputs(request_.inputs, job_.run) : Recording(request_.inputs);
-        const Features features = extract_features(recording, request_.features, job_.run);
+        const Features features =
+            extract_features(recording, request_.features, job_.run, read_model());
         write_features(features.table, job_.output, job_.overwrite);
         clear_line_();
         const std::string name = public_name(recording.parts.front());
@@ -84,6 +96,10 @@ private:
     }
 
     void run_train() {
+        if (request_.study.dataset.empty() || !request_.inputs.empty()) {
+            throw OptionError(
+                "--dataset is required; only --method multiview learns from videos alone");
+        }
         check_model_file(job_.output, job_.overwrite);
         const Training training = train(request_.study, request_.recipe);
         training.model.save(job_.output, job_.overwrite);

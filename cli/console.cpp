@@ -47,6 +47,9 @@ std::string describe(const Result& result, const Request& request) {
         text += line(counted(summary.shots->size(), "shot"), "summary.json");
         if (request.command == Command::shots) text += shot_table(*summary.shots);
     }
+    if ((rendered || computed.events) && summary.events) {
+        text += line(counted(summary.events->size(), "event"), "summary.json");
+    }
     if (const auto& skim = summary.skim; (rendered || computed.skim) && skim) {
         text += line(fmt::format("{} in {}", format_time(skim->duration, 1),
                                  counted(skim->clips.size(), "clip")),

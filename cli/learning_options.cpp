@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 
+#include "method_options.hpp"
 #include "option_kinds.hpp"
 
 namespace keyreel::cli {
@@ -18,31 +19,23 @@ void add_paths(CLI::App& command, const std::string& name, const std::string& he
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& help,
-                      std::filesystem::path& path) {
-    return add_read(command, name, help, [&path](const std::string& text) { path = text; })
-        ->type_name("PATH")
-        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-}
-
 void add_reencode(CLI::App& command, bool& reencode) {
     command.add_flag("--reencode", reencode, "Take coding features from x265 for HEVC input too");
 }
 
 void add_data_options(CLI::App& command, Study& study) {
     add_path(command, "--dataset", "TVSum, SumMe, OVP, VSUMM, HDF5, or videos with a labels CSV",
-             study.dataset)
-        ->required();
+             study.dataset);
     add_paths(command, "--augment", "More data sets to learn from", study.augment);
 }
 
-void add_fitting_options(CLI::App& command, Study& study) {
+void add_fitting_options(CLI::App& command, Request& request) {
+    Study& study = request.study;
     add_reencode(command, study.reencode);
     command.add_option("--seed", study.seed, "Of all that is random (default: 0)")
         ->type_name("N")
         ->transform(whole_number(0, no_limit));
-    add_choice(command, "--device", "Where networks are trained (default: cpu)", study.device,
-               std::array{Device::cpu, Device::cuda});
+    add_network_options(command, request.job.run);
     add_path(command, "--cache", "Keeps features (default: ~/.cache/keyreel/features)",
              study.cache);
 }
@@ -53,6 +46,9 @@ void add_feature_options(CLI::App& command, Request& request) {
     add_choice(command, "--set", "Which features (default: auto)", request.features.set,
                all_feature_sets);
     add_reencode(command, request.features.reencode);
+    add_fusion_options(command, [&request]() -> auto& { return request.features.fusion; });
+    add_model_option(command, request, "For the latent set (default: one fitted on the video)");
+    add_network_options(command, request.job.run);
     add_output(command, request.job.output, "FILE", "A .csv, .npy or .h5 file")->required();
 }
 
@@ -65,12 +61,14 @@ void add_train_options(CLI::App& command, Request& request) {
     add_choice(command, "--subsampler", "Drops repeated rows (default: none)", recipe.subsampler,
                all_subsamplers);
     command.add_flag("--stepwise", recipe.stepwise, "Select columns by stepwise regression");
-    add_fitting_options(command, request.study);
+    add_fusion_options(command, [&recipe]() -> auto& { return recipe.fusion; });
+    add_fitting_options(command, request);
 }
 
 void add_evaluate_options(CLI::App& command, Request& request) {
     Comparison& comparison = request.comparison;
     add_data_options(command, request.study);
+    command.get_option("--dataset")->required();
     add_choices(command, "--method", "Scored label-free, and with each learner (default: auto)",
                 comparison.methods, all_methods);
     add_choices(command, "--learner", "Trained in folds. Lists, such as knn,forest, run as a grid",
@@ -93,7 +91,7 @@ void add_evaluate_options(CLI::App& command, Request& request) {
     add_path(command, "--splits", "A JSON or YAML file of splits, in place of folds",
              comparison.splits)
         ->excludes(folds);
-    add_fitting_options(command, request.study);
+    add_fitting_options(command, request);
 }
 
 }  // namespace keyreel::cli

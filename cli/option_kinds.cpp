@@ -55,6 +55,21 @@ CLI::Option* add_output(CLI::App& command, std::filesystem::path& output, const 
     return add_read(command, "-o,--output", help, read)->type_name(kind);
 }
 
+CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& help,
+                      std::filesystem::path& path) {
+    return add_read(command, name, help, [&path](const std::string& text) { path = text; })
+        ->type_name("PATH")
+        ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+}
+
+std::optional<double> parse_percentage(const std::string& text) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    const std::string_view unit(end);
+    if (error != std::errc{} || (unit != "%" && unit != " %")) return std::nullopt;
+    return number / 100;
+}
+
 std::size_t find_name(const std::vector<std::string>& names, const std::string& text) {
     std::string wanted = CLI::detail::to_lower(CLI::detail::trim_copy(text));
     std::ranges::replace(wanted, '_', '-');

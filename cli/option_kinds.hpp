@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,6 +25,13 @@ CLI::Option* add_read(CLI::App& command, const std::string& name, const std::str
 CLI::Option* add_output(CLI::App& command, std::filesystem::path& output, const std::string& kind,
                         const std::string& help);
 
+/// An option that takes one path, once.
+CLI::Option* add_path(CLI::App& command, const std::string& name, const std::string& help,
+                      std::filesystem::path& path);
+
+/// The number in "15%" or "15 %" as a share, 0.15. Absent if `text` is not like those.
+[[nodiscard]] std::optional<double> parse_percentage(const std::string& text);
+
 /// The place of `text` among `names`, in any case. Throws OptionError.
 [[nodiscard]] std::size_t find_name(const std::vector<std::string>& names, const std::string& text);
 
@@ -35,15 +43,23 @@ template <class Choice, std::size_t Count>
     return names;
 }
 
-/// An option that takes the name of one of `choices`.
-template <class Chosen, class Choice, std::size_t Count>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& help,
-                        Chosen& chosen, const std::array<Choice, Count>& choices) {
-    const auto read = [&chosen, choices](const std::string& text) {
-        chosen = choices[find_name(names_of(choices), text)];
+/// An option that takes the name of one of `choices`, and gives that one to `take`.
+template <class Choice, std::size_t Count, class Take>
+CLI::Option* add_choice_to(CLI::App& command, const std::string& name, const std::string& help,
+                           const std::array<Choice, Count>& choices, Take take) {
+    const auto read = [take, choices](const std::string& text) {
+        take(choices[find_name(names_of(choices), text)]);
     };
     return add_read(command, name, help, read)
         ->type_name(CLI::detail::join(names_of(choices), "|"));
+}
+
+/// The same, which sets `chosen`.
+template <class Chosen, class Choice, std::size_t Count>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& help,
+                        Chosen& chosen, const std::array<Choice, Count>& choices) {
+    return add_choice_to(command, name, help, choices,
+                         [&chosen](Choice choice) { chosen = choice; });
 }
 
 /// An option that takes some of `names`: with commas, with spaces, or by coming again. `read` gets

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "keyreel/analysis.hpp"
+#include "keyreel/autoencoder.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/evaluation.hpp"
 #include "keyreel/feature_file.hpp"
@@ -14,9 +15,11 @@
 #include "keyreel/job.hpp"
 #include "keyreel/keyshots.hpp"
 #include "keyreel/output.hpp"
+#include "keyreel/selection.hpp"
 #include "keyreel/summary.hpp"
 #include "keyreel/time.hpp"
 #include "keyreel/training.hpp"
+#include "keyreel/watch.hpp"
 
 namespace keyreel {
 

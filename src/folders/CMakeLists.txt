@@ -1,1 +1,1 @@
-target_sources(keyreel PRIVATE ledger.cpp search.cpp)
+keyreel_add_sources(keyreel)

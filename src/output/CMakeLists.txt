@@ -1,14 +1,9 @@
+keyreel_add_sources(keyreel)
+
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL
   libturbojpeg>=3 libpng libwebp pangocairo glib-2.0)
 
-target_sources(keyreel PRIVATE
-  demo_film.cpp drawing.cpp entry.cpp feature_file.cpp image_file.cpp json.cpp storyboard.cpp
-  summary_json.cpp text.cpp tile_store.cpp typesetter.cpp)
-target_sources(keyreel PRIVATE
-  export.cpp export_chapters.cpp export_csv.cpp export_edit_list.cpp export_edl.cpp
-  export_fcpxml.cpp export_gif.cpp export_otio.cpp export_pictures.cpp export_sprites.cpp
-  export_timecode.cpp)
 find_package(pugixml 1.15 REQUIRED GLOBAL)
 target_link_libraries(keyreel PRIVATE pugixml::pugixml)
 target_link_libraries(keyreel PRIVATE PkgConfig::picture_libraries nlohmann_json::nlohmann_json)
@@ -28,4 +23,4 @@ add_custom_command(OUTPUT ${page_source}
   VERBATIM)
 add_custom_target(keyreel_page DEPENDS ${page_source})
 add_dependencies(keyreel keyreel_page)
-target_sources(keyreel PRIVATE report.cpp ${page_source})
+target_sources(keyreel PRIVATE ${page_source})

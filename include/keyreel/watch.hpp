@@ -1,0 +1,7 @@
+#pragma once
+
+namespace keyreel {
+
+struct WatchOptions {};
+
+}  // namespace keyreel

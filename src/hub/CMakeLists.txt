@@ -1,0 +1,1 @@
+keyreel_add_sources(keyreel)
