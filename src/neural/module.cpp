@@ -1,23 +1,12 @@
-// The only code that sees libtorch. <torch/torch.h> would take several times as long to compile as
-// these headers of single operators, and this macro refuses any that draws in all the others.
-#define TORCH_ASSERT_ONLY_METHOD_OPERATORS
-
 #include "neural/module.hpp"
 
-#include <ATen/Parallel.h>
-#include <ATen/core/Tensor.h>
-#include <ATen/detail/CUDAHooksInterface.h>
+#include "neural/torch.hpp"
+
 #include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/binary_cross_entropy_with_logits.h>
 #include <ATen/ops/conv1d.h>
-#include <ATen/ops/from_blob.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/lstm.h>
-
-#include <string>
-#include <string_view>
-
-#include "keyreel/error.hpp"
 
 namespace keyreel::neural {
 namespace {
@@ -27,34 +16,6 @@ constexpr double square_decay = 0.99;
 constexpr double epsilon = 1e-8;
 constexpr double weight_decay = 0.1;
 constexpr double greatest_gradient = 1;  ///< Its Euclidean length.
-
-/// Runs `work` on that many threads, and keeps libtorch's exceptions and warnings from the user.
-template <class Work>
-auto in_libtorch(int threads, Work work) {
-    struct Silence : c10::WarningHandler {
-        void process(const c10::Warning& /*warning*/) override {}
-    } silence;
-    const c10::WarningUtils::WarningHandlerGuard guard(&silence);
-    try {
-        // Asking comes first also because a thread's first question resets its count.
-        if (at::get_num_threads() != threads) at::set_num_threads(threads);
-        return work();
-    } catch (const std::exception& error) {
-        const std::string_view message = error.what();  // A stack trace follows its first line.
-        throw Error("the network failed: " + std::string(message.substr(0, message.find('\n'))));
-    }
-}
-
-/// Shares the memory of `numbers`, and must only be read.
-at::Tensor borrow(std::span<const float> numbers) {
-    return at::from_blob(const_cast<float*>(numbers.data()), {std::ssize(numbers)}, at::kFloat);
-}
-
-std::vector<float> to_vector(const at::Tensor& tensor) {
-    const at::Tensor flat = tensor.detach().cpu().contiguous();
-    const auto* first = flat.const_data_ptr<float>();
-    return {first, first + flat.numel()};
-}
 
 /// The parameters, as views of `weights`. The optimiser then has a single tensor to update.
 std::vector<at::Tensor> unpack(const Architecture& architecture, const at::Tensor& weights) {
@@ -148,15 +109,10 @@ public:
                                                           std::span<const float> weights,
                                                           Device device,
                                                           int threads) const override {
-        const bool cuda = device == Device::cuda;
-        if (cuda && !in_libtorch(threads, [] { return at::detail::getCUDAHooks().hasCUDA(); })) {
-            throw OptionError(
-                "--device cuda needs an NVIDIA GPU and a neural module built on libtorch for CUDA; "
-                "--device cpu works anywhere");
-        }
+        const at::Device place = checked(device);
         return in_libtorch(threads, [&] {
-            return std::make_unique<AdamTrainer>(
-                architecture, borrow(weights).clone().to(cuda ? at::kCUDA : at::kCPU), threads);
+            return std::make_unique<AdamTrainer>(architecture, borrow(weights).clone().to(place),
+                                                 threads);
         });
     }
 
@@ -166,6 +122,8 @@ public:
         return in_libtorch(
             1, [&] { return to_vector(forward(architecture, borrow(weights), windows)); });
     }
+
+    [[nodiscard]] const Pretrained& pretrained() const override { return pretrained_networks(); }
 };
 
 }  // namespace

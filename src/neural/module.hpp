@@ -39,6 +39,11 @@ public:
     [[nodiscard]] virtual std::vector<float> weights() const = 0;
 };
 
+class Pretrained;
+
+/// What `Module::pretrained` gives. Only the module itself can call this.
+[[nodiscard]] const Pretrained& pretrained_networks();
+
 /// `weights` are all of an architecture's parameters, one after another.
 class Module {
 public:
@@ -57,6 +62,8 @@ public:
     [[nodiscard]] virtual std::vector<float> log_odds(const Architecture& architecture,
                                                       std::span<const float> weights,
                                                       const Windows& windows) const = 0;
+
+    [[nodiscard]] virtual const Pretrained& pretrained() const = 0;
 };
 
 }  // namespace keyreel::neural

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace keyreel::neural {
+
+class Pretrained {};
+
+}  // namespace keyreel::neural
