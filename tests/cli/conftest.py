@@ -12,8 +12,10 @@ from support import PASSWORD, Keyreel, make_clip
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
-    """Keeps the features of test videos out of the user's cache."""
+    """Keeps the features of test videos out of the user's cache. Pretrained weights stay there."""
     with pytest.MonkeyPatch.context() as patch:
+        cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+        patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(cache / "huggingface")))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
