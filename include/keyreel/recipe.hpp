@@ -18,6 +18,7 @@ enum class Learner : std::uint8_t {
     xgboost,
     lstm,
     cnn,
+    ranker,
 };
 
 /// Drops rows that repeat their neighbours, before learning and before predicting.
@@ -32,7 +33,7 @@ inline constexpr std::array all_selectors{Selector::euclidean, Selector::mahalan
                                           Selector::information, Selector::k_medoids};
 inline constexpr std::array all_learners{
     Learner::naive_bayes,     Learner::knn,     Learner::logistic, Learner::tree, Learner::forest,
-    Learner::balanced_forest, Learner::xgboost, Learner::lstm,     Learner::cnn};
+    Learner::balanced_forest, Learner::xgboost, Learner::lstm,     Learner::cnn,  Learner::ranker};
 inline constexpr std::array all_subsamplers{Subsampler::none, Subsampler::activity, Subsampler::pca,
                                             Subsampler::cosine};
 

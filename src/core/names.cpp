@@ -39,7 +39,7 @@ std::string_view to_string(Selector selector) {
 
 std::string_view to_string(Learner learner) {
     return name_of(learner, "naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest",
-                   "xgboost", "lstm", "cnn");
+                   "xgboost", "lstm", "cnn", "ranker");
 }
 
 std::string_view to_string(Subsampler subsampler) {

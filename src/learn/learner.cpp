@@ -7,6 +7,7 @@
 #include "learn/logistic.hpp"
 #include "learn/naive_bayes.hpp"
 #include "learn/network.hpp"
+#include "learn/ranker.hpp"
 #include "learn/training_set.hpp"
 #include "learn/trees.hpp"
 #include "learn/xgboost.hpp"
@@ -34,6 +35,8 @@ Weights fit(Learner learner, std::span<const Example> examples, const FitOptions
         case Learner::lstm:
         case Learner::cnn:
             return fit_network(learner, examples, options);
+        case Learner::ranker:
+            return fit_ranker(examples, options);
     }
     throw std::logic_error("unknown learner");
 }
@@ -56,6 +59,8 @@ std::unique_ptr<Predictor> make_predictor(Learner learner, const Weights& weight
         case Learner::lstm:
         case Learner::cnn:
             return network_predictor(learner, weights, columns);
+        case Learner::ranker:
+            return ranker_predictor(weights, columns);
     }
     throw std::logic_error("unknown learner");
 }
