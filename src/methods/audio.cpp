@@ -53,6 +53,15 @@ Features with_losses(FeatureTable table, media::Video& video, const media::Sound
 
 }  // namespace
 
+std::vector<std::string> audio_columns() {
+    features::AudioMeter meter({}, 0, 1);
+    meter.add(std::vector<std::int16_t>(window_samples));
+    const FeatureTable silence = std::move(meter).finish(1);
+    std::vector<std::string> names;
+    for (const FeatureTable::Column& column : silence.columns()) names.push_back(column.name);
+    return names;
+}
+
 Features measure_audio(media::Video& video) {
     const TimeRange selected = video.index().time(video.selection());
     const media::SampleRange signal = signal_of(selected);
