@@ -8,6 +8,7 @@
 
 #include "media/convert.hpp"
 #include "media/frame.hpp"
+#include "media/motion_picture.hpp"
 
 namespace keyreel::media {
 namespace {
@@ -121,16 +122,76 @@ void reduce(const Plane<Sample>& plane, Levels levels, std::span<std::uint8_t> c
     }
 }
 
+/// Averages one component into `cells`, in full range.
 template <class Sample>
-Thumbnail reduce(const AVFrame& frame) {
+void reduce(const AVFrame& frame, int component, std::span<std::uint8_t> cells, int columns) {
     const bool full = is_full_range(frame);
     const Levels luma{.from = full ? 0.0F : 16.0F, .to = 0, .gain = full ? 1 : 255.0F / 219};
     const Levels chroma{.from = 128, .to = 128, .gain = full ? 1 : 255.0F / 224};
+    reduce(Plane<Sample>(frame, component), component == 0 ? luma : chroma, cells, columns);
+}
+
+template <class Sample>
+Thumbnail reduce(const AVFrame& frame) {
     Thumbnail thumbnail;
-    reduce(Plane<Sample>(frame, 0), luma, thumbnail.luma, Thumbnail::width);
-    reduce(Plane<Sample>(frame, 1), chroma, thumbnail.cb, Thumbnail::chroma_width);
-    reduce(Plane<Sample>(frame, 2), chroma, thumbnail.cr, Thumbnail::chroma_width);
+    reduce<Sample>(frame, 0, thumbnail.luma, Thumbnail::width);
+    reduce<Sample>(frame, 1, thumbnail.cb, Thumbnail::chroma_width);
+    reduce<Sample>(frame, 2, thumbnail.cr, Thumbnail::chroma_width);
     return thumbnail;
+}
+
+/// A value for each square of four cells of a motion picture.
+constexpr Size coarse_grid{MotionPicture::width / 2, MotionPicture::height / 2};
+using CoarsePlane = std::array<std::uint8_t, MotionPicture::cells / 4>;
+
+void spread(const CoarsePlane& coarse, MotionPicture::Plane& plane) {
+    for (int y = 0; y < MotionPicture::height; ++y) {
+        const std::uint8_t* from = &coarse[y / 2 * coarse_grid.width];
+        std::uint8_t* to = &plane[y * MotionPicture::width];
+        for (int x = 0; x < coarse_grid.width; ++x) to[2 * x] = to[(2 * x) + 1] = from[x];
+    }
+}
+
+/// The steepest step across or down, along one row of each square. Blur lowers it.
+template <class Sample>
+CoarsePlane steepest_steps(const AVFrame& frame) {
+    constexpr int step = 2;
+    const Plane<Sample> luma(frame, 0);
+    const int width = luma.size.width - step;
+    std::vector<std::uint8_t> narrowed(2 * luma.size.width);
+    std::vector<std::uint8_t> steps(width);
+    const auto gap = [](std::uint8_t a, std::uint8_t b) -> std::uint8_t {
+        return std::max(a, b) - std::min(a, b);
+    };
+    CoarsePlane steepest;
+    auto* cell = steepest.data();
+    for (int row = 0; row < coarse_grid.height; ++row) {
+        const int y = ((2 * row) + 1) * (luma.size.height - step) / (2 * coarse_grid.height);
+        const std::uint8_t* line = luma.byte_row(y, narrowed, 0);
+        const std::uint8_t* below = luma.byte_row(y + step, narrowed, 1);
+        std::uint8_t* out = steps.data();
+        for (int x = 0; x < width; ++x) {
+            out[x] = std::max(gap(line[x], line[x + step]), gap(line[x], below[x]));
+        }
+        for (int column = 0; column < coarse_grid.width; ++column) {
+            *cell++ = *std::max_element(out + (column * width / coarse_grid.width),
+                                        out + ((column + 1) * width / coarse_grid.width));
+        }
+    }
+    return steepest;
+}
+
+template <class Sample>
+MotionPicture reduce_for_motion(const AVFrame& frame) {
+    MotionPicture picture;
+    reduce<Sample>(frame, 0, picture.colours[0], MotionPicture::width);
+    for (const int component : {1, 2}) {
+        CoarsePlane chroma;
+        reduce<Sample>(frame, component, chroma, coarse_grid.width);
+        spread(chroma, picture.colours[component]);
+    }
+    spread(steepest_steps<Sample>(frame), picture.detail);
+    return picture;
 }
 
 /// Root mean square of the steps across and down, along some rows. Blur in either direction
@@ -165,12 +226,13 @@ float sharpness(const AVFrame& frame) {
     return static_cast<float>(std::pow((1 + (across / count)) * (1 + (down / count)), 0.25));
 }
 
-/// Calls `measure(Sample{}, picture)` with a planar picture no smaller than a thumbnail.
+/// Calls `measure(Sample{}, picture)` with a planar picture at least twice as large as `grid`. One
+/// that is not is first converted, to `scale` times the grid.
 template <class Measure>
-auto measure_planar(const AVFrame& frame, Measure measure) {
-    if (!is_planar_yuv(frame) || frame.width < 2 * Thumbnail::width ||
-        frame.height < 2 * Thumbnail::height) {
-        const Size size{6 * Thumbnail::width, 6 * Thumbnail::height};
+auto measure_planar(const AVFrame& frame, Measure measure,
+                    Size grid = {Thumbnail::width, Thumbnail::height}, int scale = 6) {
+    if (!is_planar_yuv(frame) || frame.width < 2 * grid.width || frame.height < 2 * grid.height) {
+        const Size size{scale * grid.width, scale * grid.height};
         return measure(std::uint8_t{}, *convert(frame, size, AV_PIX_FMT_YUV420P, SWS_AREA));
     }
     return bit_depth(frame) > 8 ? measure(std::uint16_t{}, frame) : measure(std::uint8_t{}, frame);
@@ -188,6 +250,14 @@ Glance glance_at(const Frame& frame) {
     return measure_planar(*frame.picture, []<class Sample>(Sample, const AVFrame& picture) {
         return Glance{reduce<Sample>(picture), sharpness<Sample>(picture)};
     });
+}
+
+MotionPicture make_motion_picture(const Frame& frame) {
+    const auto measure = []<class Sample>(Sample, const AVFrame& picture) {
+        return reduce_for_motion<Sample>(picture);
+    };
+    return measure_planar(*frame.picture, measure, {MotionPicture::width, MotionPicture::height},
+                          2);
 }
 
 }  // namespace keyreel::media
