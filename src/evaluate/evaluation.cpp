@@ -29,6 +29,10 @@ void check(const Study& study, const Comparison& comparison) {
     if (comparison.subsamplers.empty() || comparison.stepwise.empty()) {
         throw OptionError("a grid needs at least one subsampler and one stepwise setting");
     }
+    if (!comparison.learners.empty() &&
+        std::ranges::count(comparison.methods, Method::multiview) > 0) {
+        throw OptionError("method multiview takes no --learner; evaluate it by itself");
+    }
     const Comparison plain;
     if (comparison.learners.empty() &&
         (!study.augment.empty() || comparison.subsamplers != plain.subsamplers ||

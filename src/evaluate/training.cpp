@@ -29,6 +29,9 @@ void check_model_file(const std::filesystem::path& file, bool overwrite) {
 
 Training train(const Study& study, const Recipe& recipe) {
     using namespace evaluate;
+    if (recipe.method == Method::multiview) {
+        throw OptionError("method multiview learns from videos, and not from labels");
+    }
     const int threads = thread_count(study.run.threads);
     check_device(study, std::array{recipe.learner});
     Collections collections = open_collections(study, {}, std::array{recipe.method});

@@ -112,6 +112,9 @@ Model train(const Recipe& recipe, Inputs inputs, std::span<const Example> exampl
 }
 
 Scores predict(const Model& model, const Matrix& features, int threads) {
+    if (model.recipe.method == Method::multiview) {
+        throw OptionError("a multiview model gives frames codes, and no scores");
+    }
     check_columns(model.inputs, features);
     const auto kept = kept_rows(model.recipe.subsampler, model.subsampling, features);
     if (kept.empty()) return {};

@@ -22,7 +22,8 @@ struct Inputs {
     std::vector<std::string> columns;
 };
 
-/// Subsampler, selected columns, scaler and learner, fitted together.
+/// Subsampler, selected columns, scaler and learner, fitted together. A model of the multiview
+/// method is an autoencoder instead, which has only `recipe.method`, `videos` and `weights`.
 struct Model {
     Recipe recipe;
     Inputs inputs;
@@ -44,7 +45,7 @@ struct Model {
 
 /// Scores one video's rows, which have the model's columns. A row is chosen if it scores at least
 /// a half or, by a graded model, among the `best_share`. One that the subsampler drops is not, and
-/// takes the score of the nearest that it keeps.
+/// takes the score of the nearest that it keeps. Throws OptionError for a multiview model.
 [[nodiscard]] Scores predict(const Model& model, const Matrix& features, int threads);
 
 }  // namespace keyreel::learn

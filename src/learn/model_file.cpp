@@ -14,6 +14,7 @@
 #include "core/pending_file.hpp"
 #include "keyreel/error.hpp"
 #include "keyreel/method.hpp"
+#include "learn/encoder.hpp"
 #include "learn/model.hpp"
 #include "learn/safetensors.hpp"
 
@@ -38,31 +39,49 @@ Checksum checksum_of(std::string_view file) {
     return XXH3_64bits(file.data(), file.size() - sizeof(Checksum));
 }
 
-std::string serialize(const learn::Model& model) {
+/// The settings of a model that scores rows.
+safetensors::Metadata scorer_settings(const learn::Model& model) {
     const Recipe& recipe = model.recipe;
-    const learn::Inputs& inputs = model.inputs;
+    const std::optional<FeatureOptions>& features = model.inputs.features;
     safetensors::Metadata settings{
-        {format_key, std::to_string(current_format)},
-        {"method", std::string(to_string(recipe.method))},
         {"learner", std::string(to_string(recipe.learner))},
         {"subsampler", std::string(to_string(recipe.subsampler))},
         {"stepwise", fmt::to_string(recipe.stepwise)},
-        {"features",
-         std::string(inputs.features ? to_string(inputs.features->set) : stored_features)},
-        {"reencode", fmt::to_string(inputs.features && inputs.features->reencode)},
-        {"columns", fmt::to_string(fmt::join(inputs.columns, "\n"))},
+        {"features", std::string(features ? to_string(features->set) : stored_features)},
+        {"reencode", fmt::to_string(features && features->reencode)},
+        {"columns", fmt::to_string(fmt::join(model.inputs.columns, "\n"))},
     };
     if (model.graded) settings["graded"] = "true";
-    if (!model.videos.empty()) settings["videos"] = fmt::to_string(fmt::join(model.videos, "\n"));
-    const std::vector<float> threshold{model.subsampling.threshold};
-    std::vector<safetensors::Entry> arrays{
-        entry("subsampler.threshold", threshold),
+    if (features && features->set == FeatureSet::fusion) {
+        settings["fused"] = to_string(features->fusion.features);
+        settings["backbone"] = to_string(features->fusion.backbone);
+        settings["object_rate"] = fmt::to_string(features->fusion.object_rate);
+    }
+    return settings;
+}
+
+/// The arrays of the stages before the learner. They point into `model`.
+std::vector<safetensors::Entry> stage_arrays(const learn::Model& model) {
+    return {
+        entry("subsampler.threshold", std::span(&model.subsampling.threshold, 1)),
         entry("subsampler.direction", model.subsampling.direction),
         entry("selected", model.selected),
         entry("scaler.mean", model.scaler.mean),
         entry("scaler.deviation", model.scaler.deviation),
         entry("scaler.limit", model.scaler.limit),
     };
+}
+
+std::string serialize(const learn::Model& model) {
+    safetensors::Metadata settings;
+    std::vector<safetensors::Entry> arrays;
+    if (model.recipe.method != Method::multiview) {
+        settings = scorer_settings(model);
+        arrays = stage_arrays(model);
+    }
+    settings[format_key] = std::to_string(current_format);
+    settings["method"] = to_string(model.recipe.method);
+    if (!model.videos.empty()) settings["videos"] = fmt::to_string(fmt::join(model.videos, "\n"));
     for (const auto& [name, array] : model.weights) {
         const std::string key = std::string(weights_prefix) + name;
         arrays.push_back(std::visit([&](const auto& held) { return entry(key, held); }, array));
@@ -85,9 +104,23 @@ public:
 
     [[nodiscard]] learn::Model model() const {
         learn::Model model;
-        model.recipe = {choice("method", all_methods), choice("learner", all_learners),
+        model.recipe.method = choice("method", all_methods);
+        if (header_.metadata.contains("videos")) model.videos = lines("videos");
+        model.weights = weights();
+        if (model.recipe.method == Method::multiview) {
+            learn::check_encoder(model.weights);
+        } else {
+            read_scorer(model);
+        }
+        return model;
+    }
+
+private:
+    void read_scorer(learn::Model& model) const {
+        model.recipe = {model.recipe.method, choice("learner", all_learners),
                         choice("subsampler", all_subsamplers), flag("stepwise")};
         model.inputs = inputs();
+        if (model.inputs.features) model.recipe.fusion = model.inputs.features->fusion;
         const std::size_t columns = model.inputs.columns.size();
         const bool projects = model.recipe.subsampler == Subsampler::pca;
         model.subsampling = {finite("subsampler.threshold", 1).front(),
@@ -97,13 +130,9 @@ public:
         model.scaler = {finite("scaler.mean", used), sizes("scaler.deviation", used),
                         sizes("scaler.limit", used)};
         model.graded = header_.metadata.contains("graded") && flag("graded");
-        if (header_.metadata.contains("videos")) model.videos = lines("videos");
-        model.weights = weights();
         model.predictor = learn::make_predictor(model.recipe.learner, model.weights, used);
-        return model;
     }
 
-private:
     static void require(bool holds, std::string_view name) {
         if (!holds) throw InputError(fmt::format("{:?} is missing or wrong", name));
     }
@@ -141,9 +170,17 @@ private:
         if (setting("features") != stored_features) {
             inputs.features = {choice("features", all_feature_sets), flag("reencode")};
             require(setting("features") == setting("method"), "features");
+            if (inputs.features->set == FeatureSet::fusion) inputs.features->fusion = fusion();
         }
         inputs.columns = lines("columns");
         return inputs;
+    }
+
+    [[nodiscard]] FusionOptions fusion() const {
+        int rate = 0;
+        while (rate <= visual_rate && fmt::to_string(rate) != setting("object_rate")) ++rate;
+        require(rate <= visual_rate, "object_rate");
+        return {choice("fused", all_fused), choice("backbone", all_backbones), rate};
     }
 
     template <class Number>

@@ -38,12 +38,16 @@ void check_columns(const Model& model, const std::ranges::range auto& names) {
     }
 }
 
-/// How the model's features were measured.
-FeatureOptions checked_features(const Model& model, Method method) {
+void check_method(const Model& model, Method method) {
     if (model.method() != method) {
         throw OptionError(fmt::format("the model is for method {}, not {}; leave out --method",
                                       to_string(model.method()), to_string(method)));
     }
+}
+
+/// How the model's features were measured.
+FeatureOptions checked_features(const Model& model, Method method) {
+    check_method(model, method);
     const std::optional<FeatureOptions>& features = model.content().inputs.features;
     if (!features) {
         throw OptionError(
@@ -74,7 +78,10 @@ FeatureSet features_of(Method method) {
     return method == Method::coding ? FeatureSet::coding : FeatureSet::automatic;
 }
 
-void check_model(const Model& model, Method method) { (void)checked_features(model, method); }
+void check_model(const Model& model, Method method) {
+    check_method(model, method);
+    if (method != Method::multiview) (void)checked_features(model, method);
+}
 
 Features measure(media::Video& video, const FeatureOptions& options,
                  const std::optional<Model>& encoder) {
