@@ -12,6 +12,7 @@ from bench import cache
 from bench.process import FFMPEG, Command, Run, measure, median_run, output_of
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+DVR_SCAN_REQUIREMENTS = REQUIREMENTS.with_name("requirements-dvr-scan.txt")
 
 
 @dataclass(frozen=True)
@@ -55,24 +56,42 @@ class Peers:
         stills = ["-pix_fmt", "yuvj420p", "-q:v", "2", "%04d.jpg"]
         return self._run(video, repeat, [*FFMPEG, "-i", video, *select, *stills])
 
+    def dvr_scan(self, video: Path, repeat: int, seconds: int | None = None) -> Run:
+        """Over the first `seconds`, or the whole."""
+        program = self._environment("dvr-scan", DVR_SCAN_REQUIREMENTS) / "bin/dvr-scan"
+        end = ["--end-time", f"{seconds}s"] if seconds else []
+        command: Command = [program, "--quiet", "--scan-only", "--input", video, *end]
+        return self._run(video, repeat, command, versions=DVR_SCAN_REQUIREMENTS)
+
     @property
     def scenedetect(self) -> Path:
         return self.python.with_name("scenedetect")
 
     @cached_property
     def python(self) -> Path:
-        """That of the environment which holds the peers. It is installed on first use."""
-        environment = self._folder / "venv"
-        installed = environment / REQUIREMENTS.name
-        if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
-            logging.info("installing the peers")
-            venv.create(environment, clear=True, symlinks=True, with_pip=True)
-            output_of([environment / "bin/pip", "install", "--no-deps", "-r", REQUIREMENTS])
-            installed.write_text(REQUIREMENTS.read_text())
-        return environment / "bin/python"
+        """That of the environment which holds all peers but DVR-Scan."""
+        return self._environment("venv", REQUIREMENTS) / "bin/python"
 
-    def _run(self, video: Path, repeat: int, command: Command, result: str | None = None) -> Run:
-        saved = cache.entry(self._folder, video, (command, REQUIREMENTS.read_text()), ".json")
+    def _environment(self, name: str, requirements: Path) -> Path:
+        """It is installed on first use."""
+        environment = self._folder / name
+        installed = environment / requirements.name
+        if not installed.exists() or installed.read_text() != requirements.read_text():
+            logging.info("installing the peers of %s", requirements.name)
+            venv.create(environment, clear=True, symlinks=True, with_pip=True)
+            output_of([environment / "bin/pip", "install", "--no-deps", "-r", requirements])
+            installed.write_text(requirements.read_text())
+        return environment
+
+    def _run(
+        self,
+        video: Path,
+        repeat: int,
+        command: Command,
+        result: str | None = None,
+        versions: Path = REQUIREMENTS,
+    ) -> Run:
+        saved = cache.entry(self._folder, video, (command, versions.read_text()), ".json")
         runs = []
         if saved in self._measured or (self._reuse and saved.exists()):
             runs = [Run(**fields) for fields in json.loads(saved.read_text())]

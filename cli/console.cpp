@@ -24,6 +24,19 @@ std::string shot_table(const std::vector<Shot>& shots) {
     return table;
 }
 
+std::string event_table(const std::vector<Event>& events) {
+    constexpr std::string_view row = "{:>6} {:>12} {:>12} {:>9} {:>12} {:>7}  {}\n";
+    std::string table =
+        fmt::format(row, "event", "start", "end", "seconds", "key frame", "size", "still");
+    for (int number = 0; const auto& [time, frames, keyframe] : events) {
+        table +=
+            fmt::format(row, ++number, format_time(time.start, 3), format_time(time.end, 3),
+                        fmt::format("{:.2f}", time.seconds()), format_time(keyframe.time, 3),
+                        fmt::format("{:.1f}%", 100 * keyframe.score), printable(keyframe.image));
+    }
+    return table;
+}
+
 std::string describe(const Result& result, const Request& request) {
     const auto line = [&](const std::string& news, const std::string& file) {
         return printable(fmt::format("{}: {} -> {}", result.input, news,
@@ -48,9 +61,12 @@ std::string describe(const Result& result, const Request& request) {
         if (request.command == Command::shots) text += shot_table(*summary.shots);
     }
     if ((rendered || computed.events) && summary.events) {
-        text += line(counted(summary.events->size(), "event"), "summary.json");
+        const bool any = !summary.events->empty();
+        text += line(counted(summary.events->size(), "event"), any ? "events.jpg" : "summary.json");
+        if (any && request.command == Command::events) text += event_table(*summary.events);
     }
-    if (const auto& skim = summary.skim; (rendered || computed.skim) && skim) {
+    if (const auto& skim = summary.skim;
+        (rendered || computed.skim) && skim && !skim->file.empty()) {
         text += line(fmt::format("{} in {}", format_time(skim->duration, 1),
                                  counted(skim->clips.size(), "clip")),
                      skim->file);

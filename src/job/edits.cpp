@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "job/pictures.hpp"
 #include "output/entry.hpp"
 #include "output/summary_json.hpp"
 
@@ -23,8 +24,14 @@ std::vector<Entry> file_names(const Entry& root) {
     if (root.has("keyframes")) {
         for (const Entry& keyframe : root["keyframes"].items()) add(keyframe, "image");
     }
-    if (root.has("storyboard")) {
-        for (const Entry& page : root["storyboard"].items()) names.push_back(page);
+    if (root.has("events")) {
+        for (const Entry& event : root["events"].items()) {
+            if (event.has("keyframe")) add(event["keyframe"], "image");
+        }
+    }
+    for (const Gallery& gallery : galleries) {
+        if (!root.has(gallery.pages_key)) continue;
+        for (const Entry& page : root[gallery.pages_key].items()) names.push_back(page);
     }
     if (root.has("skim")) add(root["skim"], "file");
     add(root, "report");
@@ -103,6 +110,49 @@ Json settled(const Entry& list, const VideoIndex& index, std::string_view clash,
     return ordered;
 }
 
+void set_times(Json& range, FrameRange frames, const VideoIndex& index) {
+    range["start"] = to_json(index.time(frames.first));
+    range["end"] = to_json(index.time(frames.end));
+}
+
+void set_times_and_frames(Json& range, FrameRange frames, const VideoIndex& index) {
+    set_times(range, frames, index);
+    range["start_frame"] = frames.first;
+    range["end_frame"] = frames.end;
+}
+
+void set_keyframe(Json& keyframe, std::int64_t frame, const VideoIndex& index) {
+    if (keyframe["frame"] != frame) keyframe.erase("image");  // Of another frame.
+    if (keyframe.contains("score") && keyframe["score"].is_null()) keyframe.erase("score");
+    keyframe["time"] = to_json(index.time(frame));
+    keyframe["frame"] = frame;
+}
+
+/// An event that holds no key frame of its own gets its middle frame.
+Json settled_events(const Entry& events, const std::string& name, const VideoIndex& index) {
+    const auto locate = [](const Entry& event, const VideoIndex& in) {
+        if (event.has("keyframe")) std::ignore = frame_shown(event["keyframe"], in);
+        return frames_within(event, in);
+    };
+    const auto complete = [&](Json& event, FrameRange frames) {
+        set_times_and_frames(event, frames, index);
+        Json& keyframe = event["keyframe"];
+        std::int64_t frame = keyframe.is_null() ? -1 : frame_shown({keyframe, name}, index).first;
+        if (!frames.contains(frame)) {
+            keyframe = Json::object();
+            frame = frames.first + (frames.size() / 2);
+        }
+        set_keyframe(keyframe, frame, index);
+    };
+    return settled(events, index, "overlaps", locate, complete);
+}
+
+/// Whether it is what a skim of events comes to when there are none.
+bool is_skim_of_nothing(const Entry& root) {
+    const auto keep = "/runs/skim/options/keep"_json_pointer;
+    return root.json().contains(keep) && root.json()[keep] == "events" && !root["skim"].has("file");
+}
+
 }  // namespace
 
 void check_file_names(const Json& summary, const std::string& name, const fs::path& folder) {
@@ -129,35 +179,28 @@ void check_file_names(const Json& summary, const std::string& name, const fs::pa
 
 void settle_times(Json& summary, const std::string& name, const VideoIndex& index) {
     const Entry root(summary, name);
-    const auto set_range = [&](Json& range, FrameRange frames) {
-        range["start"] = to_json(index.time(frames.first));
-        range["end"] = to_json(index.time(frames.end));
-    };
     if (root.has("keyframes")) {
         const auto complete = [&](Json& keyframe, FrameRange frames) {
-            if (keyframe["frame"] != frames.first) keyframe.erase("image");  // Of another frame.
-            if (keyframe.contains("score") && keyframe["score"].is_null()) keyframe.erase("score");
-            keyframe["time"] = to_json(index.time(frames.first));
-            keyframe["frame"] = frames.first;
+            set_keyframe(keyframe, frames.first, index);
         };
         summary["keyframes"] =
             settled(root["keyframes"], index, "is the same frame as", frame_shown, complete);
     }
     if (root.has("shots")) {
         const auto complete = [&](Json& shot, FrameRange frames) {
-            set_range(shot, frames);
-            shot["start_frame"] = frames.first;
-            shot["end_frame"] = frames.end;
+            set_times_and_frames(shot, frames, index);
         };
         summary["shots"] =
             settled(root["shots"], index, "overlaps", frames_within, complete, Gaps::refused);
     }
+    if (root.has("events")) summary["events"] = settled_events(root["events"], name, index);
     if (root.has("skim")) {
         const Entry clips = root["skim"]["clips"];
-        clips.require(!clips.json().empty(), "is empty; add a clip, or remove \"skim\"");
+        clips.require(!clips.json().empty() || is_skim_of_nothing(root),
+                      "is empty; add a clip, or remove \"skim\"");
         Time duration{0, index.base};
         const auto complete = [&](Json& clip, FrameRange frames) {
-            set_range(clip, frames);
+            set_times(clip, frames, index);
             duration.ticks += index.frame_ticks[frames.end] - index.frame_ticks[frames.first];
         };
         summary["skim"]["clips"] = settled(clips, index, "overlaps", frames_within, complete);

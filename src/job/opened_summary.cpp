@@ -25,7 +25,7 @@ Json read_document(const fs::path& file) {
     }
     Json document = output::read_json(file);
     std::ignore = output::summary_from_json(document, file);
-    for (const char* key : {"keyframes", "shots", "skim", "importance", "report"}) {
+    for (const char* key : {"keyframes", "shots", "events", "skim", "importance", "report"}) {
         if (document.contains(key) && document[key].is_null()) document.erase(key);
     }
     return document;

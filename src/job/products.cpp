@@ -8,6 +8,7 @@ namespace keyreel::job {
 
 std::vector<std::string> stage_skim(media::Video& video, Skim& skim, ResultFolder& folder,
                                     const RunOptions& run) {
+    if (skim.clips.empty()) return {};
     auto name = std::filesystem::path(skim.file).lexically_normal();
     if (skim.file.empty() || *name.begin() == private_folder) name = "skim";
     if (!has_video_extension(name)) name += ".mp4";  // The ".2" of "Trip v1.2" is to stay.

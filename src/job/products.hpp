@@ -13,7 +13,7 @@ namespace keyreel::job {
 inline constexpr const char* report_name = "report.html";
 
 /// Stages the skim's video and sets `skim.file`. A name that is there already is kept, with the
-/// extension that the content needs. Returns warnings.
+/// extension that the content needs. A skim without clips gets no video. Returns warnings.
 [[nodiscard]] std::vector<std::string> stage_skim(media::Video& video, Skim& skim,
                                                   ResultFolder& folder, const RunOptions& run);
 

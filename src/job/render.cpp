@@ -77,11 +77,11 @@ struct StillOptions {
     std::optional<int> width;
 };
 
-/// As the summary's stills were made.
-StillOptions still_options(const Entry& root) {
+/// As the section's stills were made.
+StillOptions still_options(const Entry& root, const std::string& section) {
     StillOptions stills;
-    if (!root.json().contains("/runs/keyframes/options"_json_pointer)) return stills;
-    const Entry options = root["runs"]["keyframes"]["options"];
+    if (!root.json().contains(Json::json_pointer("/runs/" + section + "/options"))) return stills;
+    const Entry options = root["runs"][section]["options"];
     if (options.has("width")) {
         stills.width = static_cast<int>(options["width"].whole(max_picture_side));
         options["width"].require(stills.width > 0, "must be at least 1");
@@ -107,13 +107,9 @@ public:
 
     /// Returns the damage that it met and its warnings.
     Summary stage_all() {
-        if (summary_.keyframes && !summary_.keyframes->empty()) {
-            stage_pictures(*summary_.keyframes);
-        } else {
-            document_.erase("storyboard");
-        }
+        for (const Gallery& gallery : galleries) stage_pictures(gallery);
         std::vector<std::string> warnings;
-        if (summary_.skim) warnings = stage_clips(*summary_.skim);
+        if (summary_.skim && !summary_.skim->clips.empty()) warnings = stage_clips(*summary_.skim);
 
         Summary met = opened_.damage_met();
         met.warnings.insert(met.warnings.end(), warnings.begin(), warnings.end());
@@ -121,13 +117,18 @@ public:
     }
 
 private:
-    void stage_pictures(const std::vector<Keyframe>& keyframes) {
+    void stage_pictures(const Gallery& gallery) {
+        const std::vector<Keyframe*> keyframes = keyframes_in(summary_, gallery);
+        if (keyframes.empty()) {
+            document_.erase(gallery.pages_key);
+            return;
+        }
         const Entry root(document_, name_);
-        const StillOptions stills = still_options(root);
-        Pictures pictures(opened_.source().address, stills.format, folder_.begin());
+        const StillOptions stills = still_options(root, gallery.section);
+        Pictures pictures(gallery, opened_.source().address, stills.format, folder_.begin());
         std::vector<std::int32_t> frames;
         frames.reserve(keyframes.size());
-        for (const Keyframe& each : keyframes) frames.push_back(static_cast<int>(each.frame));
+        for (const Keyframe* each : keyframes) frames.push_back(static_cast<int>(each->frame));
 
         media::Video& video = opened_.video();
         std::set<std::int64_t> missing(frames.begin(), frames.end());
@@ -141,14 +142,15 @@ private:
             },
             [&](std::int64_t frame) { missing.erase(frame); });
         if (!missing.empty()) {
-            root["keyframes"].fail(
+            root[gallery.section].fail(
                 fmt::format("has one at {}, where the video is lost; move it",
                             format_time(video.index().time(*missing.begin()), 3)));
         }
 
-        document_["storyboard"] = pictures.stage(summary_, folder_, run_);
-        for (std::size_t number = 0; Json& entry : document_["keyframes"]) {
-            entry["image"] = keyframes[number++].image;
+        document_[gallery.pages_key] = pictures.stage(summary_, folder_, run_);
+        for (std::size_t number = 0; Json& entry : document_[gallery.section]) {
+            const bool is_event = std::string_view(gallery.section) == event_gallery.section;
+            (is_event ? entry["keyframe"] : entry)["image"] = keyframes[number++]->image;
         }
     }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/ranges.hpp"
+#include "job/pictures.hpp"
 #include "methods/analysis.hpp"
 #include "output/summary_json.hpp"
 
@@ -29,15 +30,59 @@ bool has_method(const Json& summary) {
            (summary.contains("keyframes") || summary.contains("skim"));
 }
 
+/// What decides the scores behind key frames and a skim.
+Json scoring_options(const Sections& sections) {
+    const Method method = methods::method_of(sections);
+    Json options{{"method", to_string(method)}};
+    if (sections.model) options["model"] = sections.model->fingerprint();
+    if (method == Method::fusion && (sections.fusion || !sections.model)) {
+        const auto [features, backbone, object_rate] = sections.fusion.value_or(FusionOptions{});
+        options["fusion"] = {{"features", to_string(features)},
+                             {"backbone", to_string(backbone)},
+                             {"object_rate", object_rate}};
+    }
+    if (method == Method::multiview) {
+        const auto [selector, over] = sections.multiview.value_or(MultiviewOptions{});
+        options["multiview"] = {{"selector", to_string(selector)}, {"over", to_string(over)}};
+    }
+    return options;
+}
+
+Json event_options(const EventOptions& events) {
+    Json options{{"lead_in", output::to_json(events.lead_in)},
+                 {"lead_out", output::to_json(events.lead_out)}};
+    if (events.least_size) options["least_size"] = *events.least_size;
+    for (const auto [x, y, width, height] : events.regions) {
+        options["regions"].push_back({{"x", x}, {"y", y}, {"width", width}, {"height", height}});
+    }
+    return options;
+}
+
+Json skim_options(const SkimOptions& skim, const std::optional<EventOptions>& events) {
+    Json options;
+    if (skim.keep == Keep::chosen) {
+        options["keep"] = "chosen";
+    } else if (skim.keep == Keep::events) {
+        options["keep"] = "events";
+        options.update(event_options(events.value_or(EventOptions{})));
+    } else if (const auto* share = std::get_if<Share>(&skim.length)) {
+        options["share"] = share->of_whole;
+    } else {
+        options["length"] = output::to_json(std::get<Time>(skim.length));
+    }
+    options["copy"] = skim.copy;
+    if (skim.audio_track) options["audio_track"] = *skim.audio_track;
+    return options;
+}
+
 }  // namespace
 
 Json wanted_sections(const Job& job) {
-    Json common{{"method", to_string(Method::automatic)}};  // Shots know no other.
+    Json common{{"method", to_string(Method::automatic)}};  // Shots and events know no other.
     if (job.run.from) common["from"] = output::to_json(*job.run.from);
     if (job.run.to) common["to"] = output::to_json(*job.run.to);
     Json scored = common;
-    scored["method"] = to_string(methods::method_of(job.sections));
-    if (job.sections.model) scored["model"] = job.sections.model->fingerprint();
+    scored.update(scoring_options(job.sections));
 
     Json sections = Json::object();
     if (const auto& keyframes = job.sections.keyframes) {
@@ -48,15 +93,13 @@ Json wanted_sections(const Job& job) {
         options["exhaustive"] = keyframes->exhaustive;
     }
     if (job.sections.shots) sections["shots"] = common;
+    if (const auto& events = job.sections.events) {
+        Json& options = sections["events"] = common;
+        options.update(event_options(*events));
+        options["format"] = to_string(job.format);
+    }
     if (const auto& skim = job.sections.skim) {
-        Json& options = sections["skim"] = scored;
-        if (const auto* share = std::get_if<Share>(&skim->length)) {
-            options["share"] = share->of_whole;
-        } else {
-            options["length"] = output::to_json(std::get<Time>(skim->length));
-        }
-        options["copy"] = skim->copy;
-        if (skim->audio_track) options["audio_track"] = *skim->audio_track;
+        (sections["skim"] = scored).update(skim_options(*skim, job.sections.events));
     }
     return sections;
 }
@@ -64,7 +107,7 @@ Json wanted_sections(const Job& job) {
 std::vector<std::string> section_names(const Json& summary) {
     std::set<std::string> names;
     for (const auto& run : member(summary, "runs").items()) names.insert(run.key());
-    for (const char* name : {"keyframes", "shots", "skim", "importance"}) {
+    for (const char* name : {"keyframes", "shots", "events", "skim", "importance"}) {
         if (summary.contains(name)) names.insert(name);
     }
     return {names.begin(), names.end()};
@@ -102,8 +145,9 @@ void keep_other_sections(Json& incoming, const Json& stored) {
     for (const std::string& name : section_names(stored)) {
         if (!stored.contains(name) || std::ranges::count(known, name) > 0) continue;
         incoming[name] = stored[name];
-        if (name == "keyframes" && stored.contains("storyboard")) {
-            incoming["storyboard"] = stored["storyboard"];
+        for (const Gallery& gallery : galleries) {
+            if (name != gallery.section || !stored.contains(gallery.pages_key)) continue;
+            incoming[gallery.pages_key] = stored[gallery.pages_key];
         }
         const Json& run = member(member(stored, "runs"), name);
         if (run.is_null()) continue;

@@ -23,14 +23,17 @@ namespace fs = std::filesystem;
 using output::Json;
 
 /// Whether the files of the job's sections are all there.
-bool files_exist(const Json& document, const Summary& summary, const Job& job,
-                 const fs::path& folder) {
+bool files_exist(const Json& document, Summary summary, const Job& job, const fs::path& folder) {
+    const Json wanted = wanted_sections(job);
     Json names = Json::array();
-    if (job.sections.keyframes && summary.keyframes) {
-        for (const Keyframe& keyframe : *summary.keyframes) names.push_back(keyframe.image);
-        for (const Json& page : document.value("storyboard", Json())) names.push_back(page);
+    for (const Gallery& gallery : galleries) {
+        if (!wanted.contains(gallery.section)) continue;
+        for (const Keyframe* each : keyframes_in(summary, gallery)) names.push_back(each->image);
+        for (const Json& page : document.value(gallery.pages_key, Json())) names.push_back(page);
     }
-    if (job.sections.skim && summary.skim) names.push_back(summary.skim->file);
+    if (job.sections.skim && summary.skim && !summary.skim->clips.empty()) {
+        names.push_back(summary.skim->file);
+    }
     if (job.report) names.push_back(document.value("report", Json()));
     return std::ranges::all_of(names, [&](const Json& name) {
         std::error_code ignored;
@@ -50,28 +53,54 @@ bool is_done(const Json& document, const Identity& source, const Job& job, const
            files_exist(document, summary, job, folder);
 }
 
-/// The job's sections, from one opening and one analysis, with their files staged in `folder`.
+StillCallback adding_to(std::optional<Pictures>& pictures) {
+    return pictures ? std::bind_front(&Pictures::add, &*pictures) : StillCallback();
+}
+
+/// An analysis has one callback for all its stills, so key frames and events are found apart.
+methods::Analysis analyse_apart(media::Video& video, Sections sections,
+                                const StillCallback& on_keyframe, const StillCallback& on_event) {
+    if (!on_keyframe || !on_event) {
+        return methods::analyse(video, sections, on_event ? on_event : on_keyframe);
+    }
+    Sections of_events = sections;
+    of_events.keyframes.reset();
+    of_events.shots = false;
+    methods::Analysis first = methods::analyse(video, of_events, on_event);
+    sections.events.reset();
+    sections.skim.reset();
+    methods::Analysis whole = methods::analyse(video, sections, on_keyframe);
+    whole.summary.events = std::move(first.summary.events);
+    whole.summary.skim = std::move(first.summary.skim);
+    whole.summary.importance = std::move(first.summary.importance);
+    whole.skim_warnings = std::move(first.skim_warnings);
+    return whole;
+}
+
+/// The job's sections, from one opening, with their files staged in `folder`.
 Json compute(const Recording& recording, const Identity& source, const Job& job,
              ResultFolder& folder) {
     const fs::path& work = folder.begin();
     std::optional<Pictures> pictures;  // First, so that its fonts load while the video is indexed.
-    StillCallback on_still;
-    if (job.sections.keyframes) {
-        on_still = std::bind_front(&Pictures::add, &pictures.emplace(recording, job.format, work));
-    }
+    std::optional<Pictures> event_pictures;
+    if (job.sections.keyframes) pictures.emplace(keyframe_gallery, recording, job.format, work);
+    if (job.sections.events) event_pictures.emplace(event_gallery, recording, job.format, work);
     media::Video video(recording, job.run);
     auto [summary, keyframe_warnings, skim_warnings] =
-        methods::analyse(video, job.sections, on_still);
+        analyse_apart(video, job.sections, adding_to(pictures), adding_to(event_pictures));
     summary.source.path = source.address.parts.front();
     for (std::size_t number = 0; SourcePart& part : summary.source.parts) {
         part.path = source.address.parts[number++];
     }
 
-    std::vector<std::string> pages;
-    if (pictures) pages = pictures->stage(summary, folder, job.run);
+    Json pages = Json::object();
+    if (pictures) pages[keyframe_gallery.pages_key] = pictures->stage(summary, folder, job.run);
+    if (event_pictures) {
+        pages[event_gallery.pages_key] = event_pictures->stage(summary, folder, job.run);
+    }
     // Each section keeps its own warnings, so that they go when it is replaced.
     std::map<std::string, Summary> notes;
-    notes["keyframes"] = notes["shots"] = video.summary();
+    notes["keyframes"] = notes["shots"] = notes["events"] = video.summary();
     std::ranges::move(keyframe_warnings, std::back_inserter(notes["keyframes"].warnings));
     if (summary.skim) {
         std::ranges::move(stage_skim(video, *summary.skim, folder, job.run),
@@ -81,7 +110,7 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
     }
 
     Json fresh = output::to_json(summary);
-    if (pictures) fresh["storyboard"] = pages;
+    fresh.update(pages);
     const Json wanted = wanted_sections(job);
     for (const auto& section : wanted.items()) {
         record_run(fresh, section.key(), section.value(), notes[section.key()]);

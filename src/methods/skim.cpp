@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/ranges.hpp"
 #include "features/importance.hpp"
 #include "media/skim_writer.hpp"
 #include "methods/onlooker.hpp"
@@ -130,6 +131,24 @@ std::optional<std::string> warn_of_length(const Skim& skim, select::Budget budge
                                  : "because the video holds its frames for so long");
 }
 
+/// The least clips that hold `ranges`, and lie on the joints if there are any.
+select::Clips clips_around(std::vector<FrameRange> ranges,
+                           const std::optional<select::Joints>& joints) {
+    if (!joints) return joined(std::move(ranges));
+    const auto& [starts, ends] = *joints;
+    for (FrameRange& range : ranges) {
+        range = {*(std::upper_bound(starts.begin() + 1, starts.end(), range.first) - 1),
+                 *std::lower_bound(ends.begin(), ends.end() - 1, range.end)};
+    }
+    std::erase_if(ranges, [](FrameRange range) { return range.empty(); });
+    return joined(std::move(ranges));
+}
+
+select::ScoreTrack best_of(std::span<const double> times, std::span<const double> scores) {
+    const std::vector<float> values(scores.begin(), scores.end());
+    return {{times.begin(), times.end()}, {values, highest_of(values)}};
+}
+
 }  // namespace
 
 SkimMaker::SkimMaker(media::Video& video, const SkimOptions& options)
@@ -151,16 +170,41 @@ void SkimMaker::know_shots(std::span<const segment::Boundary> boundaries,
 }
 
 SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& track,
-                                    const std::optional<std::vector<Event>>& /*events*/) {
+                                    const std::optional<std::vector<Event>>& events) {
+    const VideoIndex& index = video_.index();
+    const std::vector<double> scores =
+        track ? by_second(*track, cues().times(), index.time(video_.selection()))
+              : features::score_importance(cues());
+    Result result{.importance = over_whole_video(index, cues(), scores)};
+    if (options_.keep == Keep::events) {
+        if (!events) throw OptionError("a skim that keeps the events needs that section too");
+        std::vector<FrameRange> ranges;
+        for (const Event& event : *events) ranges.push_back(event.frames);
+        result.skim = skim_of(clips_around(std::move(ranges), joints_));
+        if (events->empty()) result.warning = "there are no events, so there is no skim";
+    } else if (options_.keep == Keep::chosen) {
+        const select::ScoreTrack marked = track ? *track : best_of(cues().times(), scores);
+        std::vector<FrameRange> ranges;
+        for (const select::Run& run : marked.runs(index, range_)) ranges.push_back(run.frames);
+        result.skim = skim_of(clips_around(std::move(ranges), joints_));
+        if (std::ranges::count(marked.scores.chosen, true) == 0) {
+            result.warning = "nothing was chosen, so the skim keeps what scored highest";
+        }
+    } else {
+        result.skim = skim_of(fit_to_length(scores, track.has_value()));
+        result.warning = warn_of_length(result.skim, budget_for(video_, options_));
+    }
+    return result;
+}
+
+select::Clips SkimMaker::fit_to_length(const std::vector<double>& scores, bool decisive) {
     const VideoIndex& index = video_.index();
     const features::Cues& cues = reader_.reading().cues;
     const features::Sound& sound = reader_.reading().sound;
     const select::Budget budget = budget_for(video_, options_);
     const TimeRange selected = index.time(video_.selection());
-    const std::vector<double> scores = track ? by_second(*track, cues.table.times(), selected)
-                                             : features::score_importance(cues.table);
     const std::vector<double> importance =
-        track ? select::made_decisive(scores, budget.seconds / selected.seconds()) : scores;
+        decisive ? select::made_decisive(scores, budget.seconds / selected.seconds()) : scores;
 
     const auto first_row =
         static_cast<std::size_t>(index.seconds(range_.first) - cues.table.times().front());
@@ -177,15 +221,19 @@ SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& tra
     } else {
         guess_cuts(footage.known, index, range_);
     }
+    return select::choose_clips(std::move(footage), budget,
+                                [&](auto ranges) { return scrutinise(video_, ranges); });
+}
 
+Skim SkimMaker::skim_of(const select::Clips& clips) const {
+    const VideoIndex& index = video_.index();
     Skim skim{
         .copy = options_.copy, .audio_track = options_.audio_track, .duration = {0, index.base}};
-    for (const FrameRange clip : select::choose_clips(
-             std::move(footage), budget, [&](auto ranges) { return scrutinise(video_, ranges); })) {
+    for (const FrameRange clip : clips) {
         skim.clips.push_back(index.time(clip));
         skim.duration.ticks += index.frame_ticks[clip.end] - index.frame_ticks[clip.first];
     }
-    return {over_whole_video(index, cues.table, scores), skim, warn_of_length(skim, budget)};
+    return skim;
 }
 
 }  // namespace keyreel::methods

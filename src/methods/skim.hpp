@@ -38,11 +38,15 @@ public:
         std::optional<std::string> warning;
     };
 
-    /// Without `track`, the default method scores the cues.
+    /// Without `track`, the default method scores the cues. A skim of no `events` has no clips.
     [[nodiscard]] Result finish(const std::optional<select::ScoreTrack>& track,
                                 const std::optional<std::vector<Event>>& events = {});
 
 private:
+    /// `scores` has one for each second. If they are `decisive`, little else has a say.
+    [[nodiscard]] select::Clips fit_to_length(const std::vector<double>& scores, bool decisive);
+    [[nodiscard]] Skim skim_of(const select::Clips& clips) const;
+
     media::Video& video_;
     SkimOptions options_;
     std::optional<select::Joints> joints_;

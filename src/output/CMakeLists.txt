@@ -13,7 +13,7 @@ set(page_files
   page.html page.css parts.css layout.css
   time.js dom.js row_list.js summary.js choice.js player.js player_panel.js timeline_view.js
   timeline_lanes.js timeline_drag.js timeline.js editing.js command.js saving.js clip_list.js
-  storyboard.js heading.js keys.js main.js)
+  storyboard.js event_list.js heading.js keys.js main.js)
 list(TRANSFORM page_files PREPEND report/ OUTPUT_VARIABLE page_paths)
 set(page_source ${CMAKE_CURRENT_BINARY_DIR}/report_page.cpp)
 add_custom_command(OUTPUT ${page_source}

@@ -16,7 +16,11 @@ struct Opening {
 
 std::vector<Opening> find_openings(const Summary& summary) {
     std::vector<Opening> openings;
-    if (summary.shots && summary.shots->size() > 1) {
+    if (summary.events && !summary.events->empty()) {
+        for (const Event& event : *summary.events) {
+            openings.push_back({event.time.start, {false, event.time.seconds()}});
+        }
+    } else if (summary.shots && summary.shots->size() > 1) {
         for (const Shot& shot : *summary.shots) {
             openings.push_back(
                 {shot.time.start, {shot.transition != Transition::cut, shot.time.seconds()}});
@@ -64,7 +68,7 @@ std::vector<TimeRange> make_chapters(std::vector<Opening> openings, Time duratio
 }  // namespace
 
 void write_chapters(const Summary& summary, const ExportContext& context) {
-    if (!summary.shots && !summary.keyframes && !summary.skim) {
+    if (!summary.shots && !summary.keyframes && !summary.events && !summary.skim) {
         fail_for_lack_of("shots, key frames or skim", "'keyreel shots'", context);
     }
     std::string list;

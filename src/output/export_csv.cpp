@@ -18,7 +18,7 @@ std::string range_cells(TimeRange time, FrameRange frames) {
 }  // namespace
 
 void write_csv(const Summary& summary, const ExportContext& context) {
-    if (!summary.keyframes && !summary.shots && !summary.skim) {
+    if (!summary.keyframes && !summary.shots && !summary.events && !summary.skim) {
         fail_for_lack_of("key frames, shots or skim", "'keyreel summarize'", context);
     }
     const std::string video = csv_text(display_name(summary.source.path));
@@ -40,6 +40,12 @@ void write_csv(const Summary& summary, const ExportContext& context) {
         add_rows("shot", *summary.shots, [](const Shot& shot) {
             return fmt::format("{},{},,", range_cells(shot.time, shot.frames),
                                to_string(shot.transition));
+        });
+    }
+    if (summary.events) {
+        add_rows("event", *summary.events, [](const Event& event) {
+            return fmt::format("{},,{:.4f},{}", range_cells(event.time, event.frames),
+                               event.keyframe.score, csv_text(event.keyframe.image));
         });
     }
     if (summary.skim) {

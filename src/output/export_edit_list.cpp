@@ -174,13 +174,16 @@ EditList make_edit_list(const Source& source, const VideoIndex& index,
 EditList make_edit_list(const Summary& summary, const ExportContext& context,
                         std::span<const TimeBase> offered) {
     const bool has_clips = summary.skim && !summary.skim->clips.empty();
-    if (!has_clips && (!summary.shots || summary.shots->empty())) {
+    const bool has_events = summary.events && !summary.events->empty();
+    if (!has_clips && !has_events && (!summary.shots || summary.shots->empty())) {
         fail_for_lack_of("skim or shots", "'keyreel skim' or 'keyreel shots'", context);
     }
     const media::Video& video = context.open_source();
     std::vector<FrameRange> clips;
     if (has_clips) {
         clips = clip_frames(*summary.skim, video.index(), context);
+    } else if (has_events) {
+        for (const Event& event : *summary.events) clips.push_back(event.frames);
     } else {
         for (const Shot& shot : *summary.shots) {
             if (shot.frames.empty() || shot.frames.end > video.index().frame_count()) {

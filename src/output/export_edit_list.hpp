@@ -62,8 +62,8 @@ struct EditList {
                                       std::span<const FrameRange> clips,
                                       std::span<const Keyframe> keyframes, TimeBase frame_length);
 
-/// The summary's skim, or else its shots, at one of the `offered` rates. If none is offered, a
-/// constant rate stays as it is. Throws InputError.
+/// The summary's skim, or else its events or shots, at one of the `offered` rates. If none is
+/// offered, a constant rate stays as it is. Throws InputError.
 [[nodiscard]] EditList make_edit_list(const Summary& summary, const ExportContext& context,
                                       std::span<const TimeBase> offered);
 

@@ -42,11 +42,12 @@ int decimals_for(std::span<const Keyframe> keyframes) {
     return decimals;
 }
 
-std::string details(const Source& source, std::size_t count, std::size_t page, std::size_t pages) {
+std::string details(const Source& source, std::size_t count, std::string_view noun,
+                    std::size_t page, std::size_t pages) {
     std::string text =
-        fmt::format("{}  ·  {} × {}  ·  {} key frame{}",
+        fmt::format("{}  ·  {} × {}  ·  {} {}{}",
                     format_time(source.duration, source.duration.seconds() < 10 ? 1 : 0),
-                    source.width, source.height, count, count == 1 ? "" : "s");
+                    source.width, source.height, count, noun, count == 1 ? "" : "s");
     if (pages > 1) text += fmt::format("  ·  page {} of {}", page + 1, pages);
     return text;
 }
@@ -71,8 +72,8 @@ int grid_columns(int count, Size cell) {
     return best;
 }
 
-Storyboard::Storyboard(std::string title, const std::filesystem::path& scratch)
-    : title_(std::move(title)), tiles_(scratch) {
+Storyboard::Storyboard(std::string title, const std::filesystem::path& scratch, std::string noun)
+    : title_(std::move(title)), noun_(std::move(noun)), tiles_(scratch) {
     fonts_loaded_ = std::async(std::launch::async, [this] {
         std::ignore = typesetter_.set(title_, title_size, narrowest_grid);
         std::ignore = typesetter_.set("0123456789:. key frames", text_size, narrowest_grid);
@@ -107,7 +108,8 @@ Image Storyboard::draw(const Source& source, std::span<const Keyframe> keyframes
 
     if (fonts_loaded_.valid()) fonts_loaded_.get();
     paint(canvas, typesetter_.set(title_, title_size, width), margin, margin, bright);
-    paint(canvas, typesetter_.set(details(source, keyframes.size(), page, pages), text_size, width),
+    paint(canvas,
+          typesetter_.set(details(source, keyframes.size(), noun_, page, pages), text_size, width),
           margin, details_top, muted);
     const int decimals = decimals_for(shown);
     for (int index = 0; index < count; ++index) {

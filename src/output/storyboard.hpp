@@ -23,7 +23,9 @@ namespace keyreel::output {
 class Storyboard {
 public:
     /// `scratch` is an existing folder for temporary files. Fonts load in the background.
-    Storyboard(std::string title, const std::filesystem::path& scratch);
+    /// `noun` says what each picture stands for.
+    Storyboard(std::string title, const std::filesystem::path& scratch,
+               std::string noun = "key frame");
 
     /// Safe on several threads at once.
     void add(std::int64_t frame, Image still) { tiles_.add(frame, std::move(still)); }
@@ -36,6 +38,7 @@ public:
 
 private:
     std::string title_;
+    std::string noun_;
     TileStore tiles_;
     Typesetter typesetter_;
     std::future<void> fonts_loaded_;

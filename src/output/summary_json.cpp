@@ -94,6 +94,13 @@ Json write_shot(const Shot& shot) {
     return json;
 }
 
+Json write_event(const Event& event) {
+    Json json = write_range(event.time);
+    json.update(write_frames(event.frames));
+    json["keyframe"] = write_keyframe(event.keyframe);
+    return json;
+}
+
 Json write_skim(const Skim& skim) {
     Json json;
     if (!skim.file.empty()) json["file"] = skim.file;
@@ -180,7 +187,15 @@ Shot read_shot(const Entry& entry) {
     return shot;
 }
 
-/// A list of key frames or clips.
+/// One that was typed may have only its times.
+Event read_event(const Entry& entry) {
+    Event event{.time = read_range(entry), .keyframe = {.frame = -1}};
+    if (entry.has("start_frame") && entry.has("end_frame")) event.frames = read_frames(entry);
+    if (entry.has("keyframe")) event.keyframe = read_keyframe(entry["keyframe"]);
+    return event;
+}
+
+/// A list of key frames, events or clips.
 Entry within_limit(const Entry& list) {
     list.require(list.json().size() <= max_keyframes,
                  fmt::format("is over the limit of {}", max_keyframes));
@@ -212,6 +227,7 @@ Json to_json(const Summary& summary) {
               {"method", summary.method}};
     if (summary.keyframes) json["keyframes"] = write_list(*summary.keyframes, write_keyframe);
     if (summary.shots) json["shots"] = write_list(*summary.shots, write_shot);
+    if (summary.events) json["events"] = write_list(*summary.events, write_event);
     if (summary.skim) json["skim"] = write_skim(*summary.skim);
     if (summary.importance) json["importance"] = write_importance(*summary.importance);
     json["decoded_frames"] = summary.decoded_frames;
@@ -230,6 +246,7 @@ Summary summary_from_json(const Json& document, const std::string& name) {
         summary.keyframes = within_limit(root["keyframes"]).list(read_keyframe);
     }
     if (root.has("shots")) summary.shots = root["shots"].list(read_shot);
+    if (root.has("events")) summary.events = within_limit(root["events"]).list(read_event);
     if (root.has("skim")) summary.skim = read_skim(root["skim"]);
     if (root.has("importance")) summary.importance = read_importance(root["importance"]);
     if (root.has("decoded_frames")) summary.decoded_frames = root["decoded_frames"].whole();

@@ -9,6 +9,7 @@ function showHeading() {
     source.codec,
     parts.length > 1 && counted(parts.length, "part"),
     shots.length > 0 && counted(shots.length, "shot"),
+    summary.events && counted(events.length, "event"),
     source.recorded_at?.replace(/T(\d\d:\d\d)[\d:.]*/, " $1").replace(/Z$/, " UTC"),
   ];
   $("#facts").textContent = facts.filter(Boolean).join(" · ");

@@ -10,6 +10,7 @@ function main() {
   setUpTimeline(player, choice);
   setUpClipList(player, choice);
   setUpStoryboard(player, choice);
+  setUpEventList(player);
   setUpEditing(player, choice);
   setUpSaving(choice);
   setUpKeys(player, choice);

@@ -1,5 +1,11 @@
 // The grid of key frames. It is one stop for Tab, and the arrows move within it.
 
+const tileShape = {
+  leastWidth: aspect < 1 ? 80 : innerWidth < 600 ? 120 : 148,
+  heightFor: (width) => width / aspect,
+  gap: 8,
+};
+
 function makeTile({ time, image }) {
   const tile = fromTemplate("#tile-template");
   const label = formatTime(time, duration < 600 ? 1 : 0);
@@ -14,11 +20,9 @@ function makeTile({ time, image }) {
 
 function setUpStoryboard(player, choice) {
   const tiles = new RowList($("#storyboard"), {
+    ...tileShape,
     make: makeTile,
     fill: (tile, { id }) => ($(".seek", tile).tabIndex = id === tiles.keptId ? 0 : -1),
-    leastWidth: aspect < 1 ? 80 : innerWidth < 600 ? 120 : 148,
-    heightFor: (width) => width / aspect,
-    gap: 8,
     fallback: $("#add-keyframe"),
   });
 

@@ -5,6 +5,7 @@ const { source } = summary;
 const { duration } = source;
 const aspect = clamp(source.width / source.height, 0.5, 3);
 const shots = summary.shots ?? [];
+const events = summary.events ?? [];
 const lost = summary.lost ?? [];
 const renderedClips = summary.skim?.clips ?? [];
 
@@ -18,7 +19,9 @@ const parts = JSON.parse($("#locations").text).map((location, index) => {
 /** The address of a file that the summary names. */
 const urlOf = (file) => `./${file.split("/").map(encodeURIComponent).join("/")}`;
 
-const stills = (summary.keyframes ?? []).filter((keyframe) => keyframe.image);
+const stills = [...(summary.keyframes ?? []), ...events.map(({ keyframe }) => keyframe)]
+  .filter((keyframe) => keyframe?.image)
+  .sort((a, b) => a.time - b.time);
 
 /** Shows the still nearest to `time` in `image`, or hides that if there is none. */
 function showNearestStill(image, time) {

@@ -5,6 +5,7 @@ function setUpTimeline(player, choice) {
   const [lanes, pan, playhead] = [$("#lanes"), $("#pan"), $("#playhead")];
   $("#importance-lane").hidden = !summary.importance;
   $("#shots-lane").hidden = shots.length === 0;
+  $("#events-lane").hidden = events.length === 0;
   lanes.setAttribute("aria-valuemax", duration);
 
   let paintRequest;

@@ -58,6 +58,12 @@ function paintShots(pen, view, height) {
   });
 }
 
+function paintEvents(pen, view, height) {
+  pen.fillStyle = colourOf("event");
+  const least = leastClipWidth(view, events);
+  for (const event of view.visible(events)) fillRange(pen, view, event, { height, radius: 3, least });
+}
+
 /** Diamonds, or ticks where those would run together. */
 function paintKeyframes(pen, view, height, { keyframes }) {
   const shown = keyframes.slice(
@@ -109,6 +115,7 @@ function paintLanes(view, choice) {
     ruler: paintRuler,
     importance: paintImportance,
     shots: paintShots,
+    events: paintEvents,
     keyframes: paintKeyframes,
     clips: paintClips,
   };
