@@ -1,16 +1,21 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
 
+#include "learn/encoder_views.hpp"
 #include "learn/learner.hpp"
-#include "neural/autoencoder_shape.hpp"
+#include "neural/autoencoder.hpp"
 
 // The multiview method's autoencoder, as a model stores it.
 
 namespace keyreel::learn {
 
-inline constexpr std::int64_t least_encoder_side = 16;
-inline constexpr std::int64_t greatest_encoder_side = 1024;
+/// The length of a picture's code: those of R, G and B, joined.
+inline constexpr std::size_t fused_code_length = plane_count * neural::code_length;
+
+[[nodiscard]] Weights encoder_weights(const Views& views, neural::ParameterArrays network);
 
 /// `weights` may come from a file. Throws InputError, with the cause alone, unless they are an
 /// autoencoder's.
@@ -18,5 +23,26 @@ void check_encoder(const Weights& weights);
 
 /// Weights that pass that check, of an autoencoder that has learned nothing.
 [[nodiscard]] Weights blank_encoder(neural::AutoencoderShape shape);
+
+/// Throws OptionError if there is no such device.
+void check_encoder_device(Device device);
+
+/// Works on the calling thread, and several may use it at once. Pictures have its shape.
+class Encoder {
+public:
+    /// Throws what both checks do.
+    Encoder(const Weights& weights, Device device);
+
+    [[nodiscard]] neural::AutoencoderShape shape() const { return views_.shape(); }
+
+    /// One fused code after another. Throws InputError, with the cause alone, if they overflow.
+    [[nodiscard]] std::vector<float> encode(std::span<const Planes> pictures) const;
+
+    [[nodiscard]] Planes reconstruct(const Planes& picture) const;
+
+private:
+    Views views_;
+    std::unique_ptr<neural::Autoencoder> network_;
+};
 
 }  // namespace keyreel::learn

@@ -16,6 +16,16 @@ inline constexpr std::int64_t code_length = 1024;
 inline constexpr std::array<std::int64_t, 7> autoencoder_channels{1, 8, 16, 32, 64, 128, 128};
 inline constexpr std::size_t autoencoder_levels = autoencoder_channels.size() - 1;
 
+/// Layers count in the order in which a plane passes them: convolutions, two dense layers, and
+/// transposed convolutions.
+inline constexpr std::size_t code_layer = autoencoder_levels;
+inline constexpr std::size_t expanding_layer = code_layer + 1;
+
+/// The decoder's layer that undoes `layer` of the encoder. Their convolutions have one shape.
+[[nodiscard]] constexpr std::size_t mirror_of(std::size_t layer) {
+    return code_layer + expanding_layer - layer;
+}
+
 /// The autoencoder for planes of one size.
 struct AutoencoderShape {
     std::int64_t width = 0;
@@ -28,7 +38,7 @@ struct AutoencoderShape {
         return {((width - 1) >> level) + 1, ((height - 1) >> level) + 1};
     }
 
-    /// Each layer's weight and then its bias, in the order in which a plane passes the layers.
+    /// Each layer's weight and then its bias.
     [[nodiscard]] std::vector<Parameter> parameters() const {
         const auto& channels = autoencoder_channels;
         const std::int64_t flat = channels.back() * at_level(autoencoder_levels).pixels();
@@ -50,8 +60,6 @@ struct AutoencoderShape {
         }
         return list;
     }
-
-    friend bool operator==(AutoencoderShape, AutoencoderShape) = default;
 };
 
 }  // namespace keyreel::neural

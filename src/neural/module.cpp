@@ -124,6 +124,7 @@ public:
     }
 
     [[nodiscard]] const Pretrained& pretrained() const override { return pretrained_networks(); }
+    [[nodiscard]] const Autoencoders& autoencoders() const override { return torch_autoencoders(); }
 };
 
 }  // namespace

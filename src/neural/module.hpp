@@ -39,10 +39,12 @@ public:
     [[nodiscard]] virtual std::vector<float> weights() const = 0;
 };
 
+class Autoencoders;
 class Pretrained;
 
-/// What `Module::pretrained` gives. Only the module itself can call this.
+/// What `Module::pretrained` and `Module::autoencoders` give. Only the module can call these.
 [[nodiscard]] const Pretrained& pretrained_networks();
+[[nodiscard]] const Autoencoders& torch_autoencoders();
 
 /// `weights` are all of an architecture's parameters, one after another.
 class Module {
@@ -64,6 +66,7 @@ public:
                                                       const Windows& windows) const = 0;
 
     [[nodiscard]] virtual const Pretrained& pretrained() const = 0;
+    [[nodiscard]] virtual const Autoencoders& autoencoders() const = 0;
 };
 
 }  // namespace keyreel::neural

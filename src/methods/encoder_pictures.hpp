@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/planes.hpp"
+#include "media/video.hpp"
+
+// The pictures that the autoencoder learns from and encodes. Lists of frames ascend.
+
+namespace keyreel::methods {
+
+/// Gives `take` the undamaged ones of `frames`, stretched to `size`: in order, on this thread.
+void read_planes(media::Video& video, std::span<const std::int32_t> frames, media::Size size,
+                 std::string_view stage,
+                 const std::function<void(std::int64_t frame, Planes&&)>& take);
+
+/// The frames of the selection in which something moves, or all if nothing does.
+[[nodiscard]] std::vector<std::int32_t> frames_to_learn_from(media::Video& video);
+
+/// From 1 to `most` pictures, evenly spread over `frames`, which are not empty. Throws InputError
+/// if none can be decoded.
+[[nodiscard]] std::vector<Planes> sample_planes(media::Video& video,
+                                                std::span<const std::int32_t> frames,
+                                                std::size_t most, media::Size size);
+
+}  // namespace keyreel::methods
