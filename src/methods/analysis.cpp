@@ -11,6 +11,7 @@
 #include "methods/events.hpp"
 #include "methods/features.hpp"
 #include "methods/keyframes.hpp"
+#include "methods/multiview.hpp"
 #include "methods/onlooker.hpp"
 #include "methods/skim.hpp"
 #include "methods/skim_plan.hpp"
@@ -41,6 +42,22 @@ void check(const SkimOptions& options) {
     }
 }
 
+/// Throws OptionError for a method's options that another method would ignore.
+void check_method_options(const Sections& sections) {
+    const Method method = method_of(sections);
+    if (sections.multiview && method != Method::multiview) {
+        throw OptionError(fmt::format("--selector and --over are for method multiview, not {}",
+                                      to_string(method)));
+    }
+    if (method == Method::multiview) {
+        check_multiview(sections);
+    } else if (sections.fusion && method != Method::fusion) {
+        throw OptionError(
+            fmt::format("--features, --backbone and --object-rate are for method fusion, not {}",
+                        to_string(method)));
+    }
+}
+
 std::vector<Shot> tile(const VideoIndex& index, FrameRange frames,
                        const std::vector<segment::Boundary>& boundaries) {
     std::vector<Shot> shots{{.frames = frames}};
@@ -59,9 +76,11 @@ enum class Basis : std::uint8_t {
     content,       ///< The default method's own rules.
     cue_model,     ///< A model's scores of the cues, which a look at every frame gives.
     own_features,  ///< Scores of features that take a pass of their own.
+    selector,      ///< The multiview method's picks.
 };
 
 Basis basis_of(Method method, bool has_model) {
+    if (method == Method::multiview) return Basis::selector;
     if (method != Method::automatic) return Basis::own_features;
     return has_model ? Basis::cue_model : Basis::content;
 }
@@ -113,37 +132,68 @@ private:
     std::vector<std::int32_t> frames_;
 };
 
-/// Absent where the content decides.
-struct Tracks {
+/// What a method has to say. Where it says nothing, the content decides.
+struct Guidance {
     std::optional<select::ScoreTrack> keyframes;
     std::optional<select::ScoreTrack> skim;
+    std::vector<select::Pick> picks;  ///< The key frames themselves.
 };
 
 /// For a model of the cues, this is also the audience's pass.
-Tracks score_video(media::Video& video, const Sections& sections, Basis basis, Audience& audience) {
+Guidance consult_method(media::Video& video, const Sections& sections, Basis basis,
+                        const std::optional<std::vector<Event>>& events, Audience& audience) {
     const Method method = method_of(sections);
     const auto scored = [&](const FeatureTable& table) {
         return track_of(table, score(table, method, sections.model, video.threads()), method,
                         sections.model.has_value());
     };
-    Tracks tracks;
-    if (basis == Basis::own_features) {
-        tracks.keyframes = tracks.skim =
+    Guidance guidance;
+    if (basis == Basis::selector) {
+        Multiview multiview(video, sections, events);
+        if (sections.keyframes) guidance.picks = multiview.picks(*sections.keyframes);
+        if (sections.skim) guidance.skim = multiview.importance();
+    } else if (basis == Basis::own_features) {
+        guidance.keyframes = guidance.skim =
             scored(measure_for(video, method, sections.model, sections.fusion));
     } else if (basis == Basis::cue_model) {
         show_for_cues(video, audience.onlooker().see);
-        if (audience.skim_maker) tracks.skim = scored(audience.skim_maker->cues());
-        tracks.keyframes = audience.keyframe_cues
-                               ? scored(audience.keyframe_cues->reading().cues.table)
-                               : tracks.skim;
+        if (audience.skim_maker) guidance.skim = scored(audience.skim_maker->cues());
+        guidance.keyframes = audience.keyframe_cues
+                                 ? scored(audience.keyframe_cues->reading().cues.table)
+                                 : guidance.skim;
     }
-    return tracks;
+    return guidance;
+}
+
+/// The onlooker shares a pass if there is one to share, and else gets its own.
+std::optional<std::vector<Keyframe>> keyframes_for(media::Video& video, const Sections& sections,
+                                                   const Guidance& guidance,
+                                                   const Onlooker& onlooker,
+                                                   const StillCallback& on_still) {
+    const std::optional<KeyframeOptions>& options = sections.keyframes;
+    if (options && guidance.picks.empty()) {
+        return pick_keyframes(video, *options, guidance.keyframes, on_still, onlooker);
+    }
+    if (!onlooker.frames.empty()) {
+        show_to(onlooker, video, sections.shots ? "finding shots" : "scoring");
+    }
+    if (!options) return std::nullopt;
+    return take_keyframes(video, guidance.picks, options->width, on_still);
+}
+
+std::vector<double> start_times(const std::vector<Keyframe>& keyframes) {
+    std::vector<double> times;
+    times.reserve(keyframes.size());
+    for (const Keyframe& keyframe : keyframes) times.push_back(keyframe.time.seconds());
+    return times;
 }
 
 }  // namespace
 
 Method method_of(const Sections& sections) {
-    return sections.method.value_or(sections.model ? sections.model->method() : Method::automatic);
+    if (sections.method) return *sections.method;
+    if (sections.model) return sections.model->method();
+    return sections.multiview ? Method::multiview : Method::automatic;
 }
 
 void check_sections(const Sections& sections) {
@@ -153,7 +203,11 @@ void check_sections(const Sections& sections) {
     if (sections.events) check_events(*sections.events);
     if (sections.keyframes) check(*sections.keyframes);
     if (sections.skim) check(*sections.skim);
+    if (sections.skim && sections.skim->keep == Keep::events && !sections.events) {
+        throw OptionError("a skim that keeps the events needs them: ask for events too");
+    }
     if (sections.model) check_model(*sections.model, method_of(sections));
+    check_method_options(sections);
 }
 
 Analysis analyse(media::Video& video, const Sections& sections, const StillCallback& on_still) {
@@ -167,21 +221,16 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
     if (sections.events) events = find_events(video, *sections.events, on_still);
 
     Audience audience(video, sections, basis);
-    const Tracks tracks = score_video(video, sections, basis, audience);
+    const Guidance guidance = consult_method(video, sections, basis, events, audience);
     const Onlooker onlooker = basis == Basis::cue_model ? Onlooker{} : audience.onlooker();
-    std::optional<std::vector<Keyframe>> keyframes;
-    if (sections.keyframes) {
-        keyframes =
-            pick_keyframes(video, *sections.keyframes, tracks.keyframes, on_still, onlooker);
-    } else {
-        show_to(onlooker, video, sections.shots ? "finding shots" : "scoring");
-    }
+    auto keyframes = keyframes_for(video, sections, guidance, onlooker, on_still);
     std::optional<segment::ShotDetector>& detector = audience.detector;
     std::optional<SkimMaker>& skim_maker = audience.skim_maker;
     std::vector<segment::Boundary> boundaries;
     if (detector) boundaries = detector->finish();
     if (detector && skim_maker) skim_maker->know_shots(boundaries, *detector);
-    auto skim = skim_maker ? std::optional(skim_maker->finish(tracks.skim, events)) : std::nullopt;
+    auto skim =
+        skim_maker ? std::optional(skim_maker->finish(guidance.skim, events)) : std::nullopt;
 
     Analysis analysis{.summary = video.summary()};
     Summary& summary = analysis.summary;
@@ -209,11 +258,16 @@ std::vector<double> keyframe_times(media::Video& video, Method method, const Fea
     if (basis_of(method, has_model) != Basis::content) {
         track = track_of(table, scores, method, has_model);
     }
-    std::vector<double> times;
-    for (const Keyframe& keyframe : pick_keyframes(video, {}, track)) {
-        times.push_back(keyframe.time.seconds());
-    }
-    return times;
+    return start_times(pick_keyframes(video, {}, track));
+}
+
+Verdict multiview_verdict(media::Video& video, const Sections& sections) {
+    Multiview multiview(video, sections, {});
+    const std::vector<select::Pick> picks = multiview.picks({});
+    select::ScoreTrack track = multiview.importance();
+    return {std::move(track.times), std::move(track.scores),
+            start_times(picks.empty() ? pick_keyframes(video, {}, {})
+                                      : take_keyframes(video, picks, {}, {}))};
 }
 
 }  // namespace methods

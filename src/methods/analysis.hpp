@@ -10,11 +10,12 @@
 
 namespace keyreel::methods {
 
-/// The method that is asked for, or else the model's, or else the default.
+/// The method that is asked for, or else the model's, or else the one that multiview options
+/// imply, or else the default.
 [[nodiscard]] Method method_of(const Sections& sections);
 
-/// Throws OptionError if no section is asked for, if an option's value is out of range, or if the
-/// model does not fit.
+/// Throws OptionError if no section is asked for, if an option's value is out of range, if the
+/// model does not fit, or if an option has no use.
 void check_sections(const Sections& sections);
 
 struct Analysis {
@@ -32,5 +33,16 @@ struct Analysis {
 [[nodiscard]] std::vector<double> keyframe_times(media::Video& video, Method method,
                                                  const FeatureTable& table, const Scores& scores,
                                                  bool has_model);
+
+/// What the multiview method makes of a video, as `evaluate` judges it.
+struct Verdict {
+    std::vector<double> times;      ///< When each row of `scores` begins, in seconds.
+    Scores scores;                  ///< Those behind a skim.
+    std::vector<double> keyframes;  ///< As keyframe_times() gives them.
+};
+
+/// That method has no table to score: it goes from the video to its picks. Of `sections`, only the
+/// model and the options of methods apply.
+[[nodiscard]] Verdict multiview_verdict(media::Video& video, const Sections& sections = {});
 
 }  // namespace keyreel::methods

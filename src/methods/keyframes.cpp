@@ -236,24 +236,30 @@ std::vector<Keyframe> to_keyframes(const VideoIndex& index, const std::vector<Pi
 std::vector<Keyframe> pick_keyframes(media::Video& video, const KeyframeOptions& options,
                                      const std::optional<select::ScoreTrack>& track,
                                      const StillCallback& on_still, Onlooker onlooker) {
-    StillMaker stills(video, options.width, on_still);
-
-    std::vector<Pick> picks;
     if (!options.count) {
+        StillMaker stills(video, options.width, on_still);
         const EarlyStills early(stills);
-        picks = track ? pick_by_runs(video, *track, options.exhaustive, early, onlooker)
-                      : pick_by_content(video, options.exhaustive, early, onlooker);
+        const auto picks = track ? pick_by_runs(video, *track, options.exhaustive, early, onlooker)
+                                 : pick_by_content(video, options.exhaustive, early, onlooker);
+        if (!picks.empty()) {
+            stills.finish();
+            return to_keyframes(video.index(), picks);
+        }
         onlooker = {};
     }
     // A video that is all blank, all damaged or shorter than any shot still gets its one picture.
+    std::vector<Pick> picks = pick_exactly(video, options, track, onlooker);
     if (picks.empty()) {
-        picks = pick_exactly(video, options, track, onlooker);
-        if (picks.empty()) {
-            video.tolerate_damage();
-            picks = pick_exactly(video, options, track, {});
-        }
-        for (const Pick& pick : picks) stills.fetch(pick.frame);
+        video.tolerate_damage();
+        picks = pick_exactly(video, options, track, {});
     }
+    return take_keyframes(video, picks, options.width, on_still);
+}
+
+std::vector<Keyframe> take_keyframes(media::Video& video, const std::vector<Pick>& picks,
+                                     std::optional<int> width, const StillCallback& on_still) {
+    StillMaker stills(video, width, on_still);
+    for (const Pick& pick : picks) stills.fetch(pick.frame);
     stills.finish();
     return to_keyframes(video.index(), picks);
 }

@@ -7,6 +7,7 @@
 #include "media/video.hpp"
 #include "methods/onlooker.hpp"
 #include "select/score_track.hpp"
+#include "select/view.hpp"
 
 namespace keyreel::methods {
 
@@ -18,5 +19,11 @@ namespace keyreel::methods {
                                                    const std::optional<select::ScoreTrack>& track,
                                                    const StillCallback& on_still = {},
                                                    Onlooker onlooker = {});
+
+/// Makes key frames of `picks`, which are in time order, and hands over their stills.
+[[nodiscard]] std::vector<Keyframe> take_keyframes(media::Video& video,
+                                                   const std::vector<select::Pick>& picks,
+                                                   std::optional<int> width,
+                                                   const StillCallback& on_still);
 
 }  // namespace keyreel::methods

@@ -1,8 +1,10 @@
 #include "select/count_picker.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "select/blocks.hpp"
 #include "select/k_medoids.hpp"
 
 namespace keyreel::select {
@@ -13,14 +15,11 @@ constexpr std::size_t block_size = 1000;
 
 /// Merges each view into a recent one that shows the same picture, if there is one.
 void merge_repeats(std::vector<View>& views) {
-    constexpr float surely_different = 0.25F;
     std::size_t kept = 0;
     for (const View& view : views) {
         const auto recent = std::span(views).first(kept).last(std::min(kept, block_size));
-        const auto twin = std::ranges::find_if(recent, [&](const View& other) {
-            return view.appearance.distance(other.appearance) < surely_different &&
-                   same_picture(view.thumbnail, other.thumbnail);
-        });
+        const auto twin =
+            std::ranges::find_if(recent, [&](const View& other) { return view.repeats(other); });
         if (twin == recent.end()) {
             views[kept++] = view;
         } else {
@@ -133,23 +132,12 @@ std::vector<Pick> CountPicker::finish() {
             std::ranges::all_of(pool_, [](auto& v) { return v.appearance.is_blank(); });
         for (View& view : pool_) view.flawed = view.appearance.is_blank() && !all_blank;
     }
-    const auto usable_in = [](std::span<const View> views) {
-        return static_cast<std::size_t>(std::ranges::count(views, false, &View::flawed));
-    };
 
     // Each block of time gets picks in proportion to the different pictures that it holds.
-    const std::size_t usable = usable_in(pool_);
-    const std::size_t count = std::min(count_, usable);
-    const std::size_t blocks = (pool_.size() + block_size - 1) / block_size;
     std::vector<Pick> picks;
-    for (std::size_t block = 0, seen = 0; block < blocks; ++block) {
-        const auto views = std::span(pool_)
-                               .first((block + 1) * pool_.size() / blocks)
-                               .subspan(block * pool_.size() / blocks);
-        seen += usable_in(views);
-        const std::size_t due = (count * seen / usable) - picks.size();
-        if (due > 0) pick_from(views, due, picks);
-    }
+    share_among_blocks<View>(
+        pool_, block_size, count_, std::not_fn(&View::flawed),
+        [&](std::span<const View> views, std::size_t due) { pick_from(views, due, picks); });
     return picks;
 }
 

@@ -1,47 +1,63 @@
 #include "select/k_medoids.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <queue>
 #include <utility>
+
+#include "select/kernels.hpp"
 
 namespace keyreel::select {
 namespace {
 
 /// How each point is served by the chosen candidates.
 struct Service {
-    std::vector<std::size_t> slot;  ///< Of its best one, in the list of the chosen.
+    float ceiling;                    ///< The cost of a point without a candidate, or a second one.
+    std::vector<std::uint32_t> slot;  ///< Of its best one, in the list of the chosen.
     std::vector<float> best;
     std::vector<float> second;
 
-    /// `ceiling` is the cost of a point that has no candidate, or no second one.
-    Service(const CostMatrix& matrix, std::span<const std::size_t> chosen, float ceiling)
-        : slot(matrix.points), best(matrix.points, ceiling), second(best) {
-        for (std::size_t i = 0; i < chosen.size(); ++i) add(matrix.row(chosen[i]), i);
+    explicit Service(const CostMatrix& matrix)
+        : ceiling(greatest_of(matrix.costs)),
+          slot(matrix.points),
+          best(matrix.points, ceiling),
+          second(best) {}
+
+    void offer(std::size_t point, float cost, std::size_t from_slot) {
+        second[point] = std::min(second[point], std::max(best[point], cost));
+        slot[point] = cost < best[point] ? from_slot : slot[point];
+        best[point] = std::min(best[point], cost);
     }
 
     void add(std::span<const float> costs, std::size_t new_slot) {
         for (std::size_t point = 0; point < costs.size(); ++point) {
-            second[point] = std::min(second[point], std::max(best[point], costs[point]));
-            if (costs[point] < best[point]) {
-                best[point] = costs[point];
-                slot[point] = new_slot;
+            offer(point, costs[point], new_slot);
+        }
+    }
+
+    /// `chosen[changed]` has taken the place of the candidate with the `old` costs.
+    void exchange(const CostMatrix& matrix, std::span<const std::size_t> chosen,
+                  std::size_t changed, std::span<const float> old) {
+        for (std::size_t point = 0; point < matrix.points; ++point) {
+            if (old[point] > second[point]) {
+                offer(point, matrix.row(chosen[changed])[point], changed);
+                continue;
+            }
+            best[point] = second[point] = ceiling;
+            for (std::size_t i = 0; i < chosen.size(); ++i) {
+                offer(point, matrix.row(chosen[i])[point], i);
             }
         }
     }
 
     [[nodiscard]] double saving(std::span<const float> costs) const {
-        double sum = 0;
-        for (std::size_t point = 0; point < costs.size(); ++point) {
-            sum += std::max(best[point] - costs[point], 0.0F);
-        }
-        return sum;
+        return sum_of_excess(best, costs.data());
     }
 };
 
-std::vector<std::size_t> greedy(const CostMatrix& matrix, std::size_t count, float ceiling) {
+std::vector<std::size_t> greedy(const CostMatrix& matrix, std::size_t count, Service& service) {
     std::vector<std::size_t> chosen;
-    Service service(matrix, chosen, ceiling);
     // Savings only shrink, so a candidate that still leads after an update is the best.
     std::priority_queue<std::pair<double, std::size_t>> queue;
     for (std::size_t i = 0; i < matrix.candidates; ++i)
@@ -63,9 +79,8 @@ std::vector<std::size_t> greedy(const CostMatrix& matrix, std::size_t count, flo
 }  // namespace
 
 std::vector<std::size_t> k_medoids(const CostMatrix& matrix, std::size_t count) {
-    const float ceiling = std::ranges::max(matrix.costs);
-    std::vector<std::size_t> chosen = greedy(matrix, count, ceiling);
-    Service service(matrix, chosen, ceiling);
+    Service service(matrix);
+    std::vector<std::size_t> chosen = greedy(matrix, count, service);
     // Rounding must not pass for a gain, or swaps could go round in a circle.
     const double least_gain = 1e-6 * std::reduce(service.best.begin(), service.best.end(), 0.0);
 
@@ -76,15 +91,13 @@ std::vector<std::size_t> k_medoids(const CostMatrix& matrix, std::size_t count) 
         // With the candidate added, what would dropping each of the chosen lose?
         const auto costs = matrix.row(candidate);
         std::ranges::fill(loss, 0);
-        for (std::size_t point = 0; point < matrix.points; ++point) {
-            loss[service.slot[point]] +=
-                std::clamp(costs[point], service.best[point], service.second[point]) -
-                service.best[point];
-        }
+        add_losses(costs, service.best.data(), service.second.data(), service.slot.data(),
+                   loss.data());
         const auto cheapest = std::ranges::min_element(loss);
         if (service.saving(costs) - *cheapest > least_gain) {
-            chosen[cheapest - loss.begin()] = candidate;
-            service = Service(matrix, chosen, ceiling);
+            const std::size_t slot = cheapest - loss.begin();
+            const std::size_t dropped = std::exchange(chosen[slot], candidate);
+            service.exchange(matrix, chosen, slot, matrix.row(dropped));
             tried = 0;
         }
     }

@@ -5,6 +5,12 @@
 
 namespace keyreel::select {
 
+bool View::repeats(const View& other) const {
+    constexpr float surely_different = 0.25F;
+    return appearance.distance(other.appearance) < surely_different &&
+           same_picture(thumbnail, other.thumbnail);
+}
+
 void View::absorb(const View& other) {
     const double all_seconds = seconds + other.seconds;
     const std::int64_t all_frames = frames + other.frames;

@@ -25,6 +25,9 @@ struct View {
     /// Whether so much after it went unseen that a shot could lie there.
     [[nodiscard]] bool precedes_gap() const { return frames > 1 && seconds > 0.45; }
 
+    /// Whether it shows the same picture as `other`.
+    [[nodiscard]] bool repeats(const View& other) const;
+
     /// Stands for `other` too from now on, with the picture of the better of the two.
     void absorb(const View& other);
 };

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <random>
 
+#include "learn/each_instruction_set.hpp"
+
 namespace keyreel::select {
 namespace {
 
@@ -20,12 +22,17 @@ double total_cost(const CostMatrix& matrix, const std::vector<std::size_t>& chos
     return sum;
 }
 
-TEST(KMedoids, NoExchangeLowersTheCost) {
+void expect_no_better_exchange() {
     std::mt19937 random(1);
-    for (int trial = 0; trial < 200; ++trial) {
-        CostMatrix matrix{.candidates = 1 + (random() % 12), .points = 1 + (random() % 20)};
+    for (int trial = 0; trial < 100; ++trial) {
+        CostMatrix matrix{.candidates = 1 + (random() % 12), .points = 1 + (random() % 70)};
         matrix.costs.resize(matrix.candidates * matrix.points);
-        for (float& cost : matrix.costs) cost = static_cast<float>(random() % 50);
+        // In every other trial, neighbouring points cost about the same, as frames do.
+        float level = 0;
+        for (float& cost : matrix.costs) {
+            if (trial % 2 == 0 || random() % 20 == 0) level = static_cast<float>(random() % 50);
+            cost = level + static_cast<float>(random() % 2);
+        }
         const std::size_t count = 1 + (random() % matrix.candidates);
 
         const auto chosen = k_medoids(matrix, count);
@@ -38,6 +45,10 @@ TEST(KMedoids, NoExchangeLowersTheCost) {
             }
         }
     }
+}
+
+TEST(KMedoids, NoExchangeLowersTheCost) {
+    learn::for_each_instruction_set(expect_no_better_exchange);
 }
 
 TEST(KMedoids, FindsTheMiddleOfEachCluster) {

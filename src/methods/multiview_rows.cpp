@@ -1,0 +1,72 @@
+#include "methods/multiview_rows.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "methods/features.hpp"
+#include "methods/latent.hpp"
+#include "methods/onlooker.hpp"
+#include "methods/pixels.hpp"
+#include "select/table_rows.hpp"
+
+namespace keyreel::methods {
+namespace {
+
+void glance_at_frames(media::Video& video, std::span<const std::int32_t> frames,
+                      const Onlooker::See& see) {
+    show_to({frames, see}, video, "finding key frames", media::Quality::exact);
+}
+
+void read_codes(media::Video& video, const Model& encoder, std::span<const std::int32_t> frames,
+                const RowReader::Sink& sink) {
+    constexpr std::size_t most_held = 16'384;
+    for (std::size_t first = 0; first < frames.size(); first += most_held) {
+        const auto some = frames.subspan(first, std::min(most_held, frames.size() - first));
+        std::map<std::int64_t, media::Glance> glances;
+        glance_at_frames(video, some, [&](std::int64_t frame, const media::Glance& glance) {
+            glances[frame] = glance;
+        });
+        encode_frames(video, encoder, some, [&](std::int64_t frame, std::span<const float> code) {
+            const auto seen = glances.find(frame);
+            if (seen != glances.end()) sink(frame, seen->second, {code.begin(), code.end()});
+        });
+    }
+}
+
+}  // namespace
+
+RowReader::RowReader(media::Video& video, const FeatureOptions& options,
+                     std::optional<Model> encoder, std::span<const std::int32_t> to_learn)
+    : video_(video), encoder_(std::move(encoder)) {
+    if (options.set == FeatureSet::latent) {
+        if (!encoder_) encoder_ = fit_encoder(video, to_learn);
+    } else if (options.set != FeatureSet::pixels) {
+        table_ = measure(video, options).table;
+    }
+}
+
+void RowReader::read(std::span<const std::int32_t> frames, const Sink& sink) const {
+    if (encoder_) {
+        read_codes(video_, *encoder_, frames, sink);
+    } else if (table_) {
+        const select::TableRows rows(*table_, /*standardise=*/true);
+        const std::span<const double> times = table_->times();
+        if (times.empty()) return;
+        glance_at_frames(video_, frames, [&](std::int64_t frame, const media::Glance& glance) {
+            constexpr double rounding = 2e-6;  // Of a row's time, against its frame's.
+            const double time = video_.index().seconds(frame) + rounding;
+            const auto later = std::upper_bound(times.begin() + 1, times.end(), time);
+            std::vector<float> row = rows[later - times.begin() - 1];
+            // Among equal rows, as those of silence, a faint trace of the time spreads the picks.
+            row.push_back(0.01 * time / video_.index().duration().seconds());
+            sink(frame, glance, std::move(row));
+        });
+    } else {
+        glance_at_frames(video_, frames, [&](std::int64_t frame, const media::Glance& glance) {
+            sink(frame, glance, pixels_of(glance.thumbnail));
+        });
+    }
+}
+
+}  // namespace keyreel::methods
