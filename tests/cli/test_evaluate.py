@@ -11,7 +11,7 @@ from support import files_in, make_clip, make_truncated_clip
 
 LEARNERS = [
     *("naive-bayes", "knn", "logistic", "tree", "forest", "balanced-forest", "xgboost"),
-    *("lstm", "cnn"),
+    *("lstm", "cnn", "ranker"),
 ]
 STARTS = {"a.mp4": 1, "b.mp4": 4, "c.mp4": 8, "d.mp4": 6}
 X265 = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=none")
