@@ -44,12 +44,13 @@ std::shared_ptr<const MotionZone> zone_of(const media::Frame& frame, const media
     }
 }
 
-/// Shows `see` those of `frames` that are undamaged, in order.
+/// Shows `see` those of `frames` that are undamaged, in order. They are decoded exactly: without
+/// the loop filter, noise grows into blots that look like objects.
 void look_for_motion(media::Video& video, const EventOptions& options, std::string_view stage,
                      std::span<const std::int32_t> frames,
                      const std::function<void(const MotionLook&)>& see) {
     video.scan<MotionLook>(
-        {stage, media::split_into_runs(video.index(), frames), media::Quality::draft},
+        {stage, media::split_into_runs(video.index(), frames)},
         [&](const media::FrameSource& next_frame, const auto& emit) {
             std::shared_ptr<const MotionZone> zone;
             while (const auto frame = next_frame()) {

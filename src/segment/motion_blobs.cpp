@@ -5,6 +5,8 @@
 #include <cstring>
 #include <vector>
 
+#include "segment/motion_light.hpp"
+
 namespace keyreel::segment {
 namespace {
 
@@ -17,25 +19,21 @@ int colour_gap(const MotionPicture::Colours& colours, int a, int b) {
     return gap;
 }
 
-/// Counts over the pairs of cells that lie on either side of a blob's cells.
+/// Sums over the pairs of cells that lie on either side of a blob's cells.
 struct BlobEvidence {
-    int new_at_outline = 0;  ///< Steps that the background in another light would not have.
-    int new_inside = 0;
-    int kept_inside = 0;  ///< The background's own steps that still show.
+    int new_steps = 0;  ///< Those that the background in another light would not have.
     int outline = 0;
     int contrast_now = 0;  ///< Across the outline.
     int contrast_before = 0;
+    EdgeLikeness edges;
 
     void add(const BlobScene& scene, int a, int b) {
-        const bool is_new = unexplained_step(scene, a, b) > scene.least_step;
-        if (scene.foreground[a] != 0 && scene.foreground[b] != 0) {
-            const int step = std::abs(scene.background[0][a] - scene.background[0][b]);
-            new_inside += is_new ? 1 : 0;
-            kept_inside += !is_new && step > 2 * scene.least_step ? 1 : 0;
-            return;
+        new_steps += unexplained_step(scene, a, b) > scene.least_step ? 1 : 0;
+        for (int plane = 0; plane < 3; ++plane) {
+            edges.add(scene.picture[plane], scene.background[plane], a, b);
         }
+        if (scene.foreground[a] != 0 && scene.foreground[b] != 0) return;
         ++outline;
-        new_at_outline += is_new ? 1 : 0;
         contrast_now += colour_gap(scene.picture, a, b);
         contrast_before += colour_gap(scene.background, a, b);
     }
@@ -61,6 +59,43 @@ struct BlobEvidence {
         return std::min(added, multiplied);
     }
 };
+
+/// Whether a cell's value lies between those of the background at the corners of a square.
+bool lies_between(const BlobScene& scene, int plane, int at, int left, int top, int side) {
+    const int x = std::clamp((at % grid_width) + left, 0, grid_width - 1 - side);
+    const int y = std::clamp((at / grid_width) + top, 0, grid_height - 1 - side);
+    const std::uint8_t* known = &scene.background[plane][(y * grid_width) + x];
+    const int below = side * grid_width;
+    const auto [low, high] =
+        std::minmax({known[0], known[side], known[below], known[below + side]});
+    const int slack = (scene.least_step + high - low) / 2;
+    return scene.picture[plane][at] >= low - slack && scene.picture[plane][at] <= high + slack;
+}
+
+/// Whether nearly all the blob is the background from `right` and `down`, and up to a cell further.
+bool is_shifted_by(Blob blob, const BlobScene& scene, int right, int down) {
+    // Colour has a grid of half the fineness.
+    const int colour_right = right < 0 ? -2 : 0;
+    const int colour_down = down < 0 ? -2 : 0;
+    auto misfits_left = std::ssize(blob) / 6;
+    for (const int at : blob) {
+        const bool fits = lies_between(scene, 0, at, right, down, 1) &&
+                          lies_between(scene, 1, at, colour_right, colour_down, 2) &&
+                          lies_between(scene, 2, at, colour_right, colour_down, 2);
+        if (!fits && --misfits_left < 0) return false;
+    }
+    return true;
+}
+
+bool is_shifted(Blob blob, const BlobScene& scene) {
+    constexpr int reach = 2;
+    for (int down = -reach; down < reach; ++down) {
+        for (int right = -reach; right < reach; ++right) {
+            if (is_shifted_by(blob, scene, right, down)) return true;
+        }
+    }
+    return false;
+}
 
 }  // namespace
 
@@ -93,6 +128,7 @@ void for_each_blob(const MotionPicture::Plane& foreground, const std::function<v
 }
 
 BlobKind kind_of(Blob blob, const BlobScene& scene) {
+    if (is_shifted(blob, scene)) return BlobKind::sway;
     BlobEvidence seen;
     for (const int at : blob) {
         const int x = at % grid_width;
@@ -104,12 +140,11 @@ BlobKind kind_of(Blob blob, const BlobScene& scene) {
         if (x > 0 && x < grid_width - 1) weigh(at - 1, at + 1);
         if (y > 0 && y < grid_height - 1) weigh(at - grid_width, at + grid_width);
     }
-    constexpr int fewest_kept = 8;
-    const bool shows_through = seen.kept_inside >= std::max(fewest_kept, 4 * seen.new_inside);
-    const bool has_outline = 3 * (seen.new_at_outline + seen.new_inside) > seen.outline &&
-                             seen.new_inside >= seen.kept_inside / 2;
+    const bool shows_through = seen.edges.correlation() > (scene.light_is_steady ? 0.7 : 0.35);
+    const bool has_outline =
+        3 * seen.new_steps > seen.outline && seen.new_steps * seen.new_steps > std::ssize(blob);
     if (shows_through || !has_outline) return BlobKind::light;
-    return seen.contrast_before > seen.contrast_now ? BlobKind::ghost : BlobKind::object;
+    return 5 * seen.contrast_before > 6 * seen.contrast_now ? BlobKind::ghost : BlobKind::object;
 }
 
 double merit_of(Blob blob, const MotionPicture::Plane& detail) {

@@ -18,6 +18,7 @@ enum class BlobKind : std::uint8_t {
     object,
     ghost,  ///< Where an object was: its outline is in the background, and not in the picture.
     light,  ///< Light or shade: it has no outline, or the background's pattern shows through.
+    sway,   ///< The background, shifted a little.
 };
 
 /// What a blob is judged by. The picture is in the background's light.
@@ -26,6 +27,7 @@ struct BlobScene {
     const MotionPicture::Colours& background;
     const MotionPicture::Plane& foreground;
     int least_step;  ///< Between neighbours, to be more than noise.
+    bool light_is_steady;
 };
 
 [[nodiscard]] BlobKind kind_of(Blob blob, const BlobScene& scene);

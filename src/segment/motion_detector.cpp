@@ -13,9 +13,7 @@ namespace {
 /// Levels of 255 by which a cell must differ, however clean the picture. Codecs cause less.
 constexpr float least_contrast = 10;
 
-int radius_for(const ToneCurve& light, float deviations) {
-    return static_cast<int>(std::clamp(deviations * light.noise(), least_contrast, 80.0F));
-}
+int most_stirred_at_rest(int cells) { return std::max(std::min(cells / 4, 4), cells / 25); }
 
 bool gain_is_within(const ToneCurve& light, float factor) {
     return light.gain() < factor && light.gain() * factor > 1;
@@ -30,22 +28,14 @@ MotionDetector::MotionDetector(const MotionZone& zone, double least_size)
                                 std::max(least_cells_ / 2, 1))) {}
 
 Motion MotionDetector::look(const MotionPicture& picture, double seconds) {
-    now_ = seconds;
-    const std::optional<double> before = std::exchange(last_seconds_, seconds);
-    if (!before) {
+    before_ = std::exchange(now_, seconds);
+    if (before_ == never) {
         start_from(picture);
         return {};
     }
-
-    const float gain_before = light_[0].gain();
-    for (std::size_t plane = 0; plane < light_.size(); ++plane) {
-        const Plane& known = background_.mean()[plane];
-        light_[plane] = ToneCurve::fit(picture.colours[plane], known, covered_, light_[plane]);
-        light_[plane].apply(picture.colours[plane], known, relit_[plane]);
-    }
+    relight(picture);
     constexpr float most_noise = 14;
     if (light_[0].noise() > most_noise || !gain_is_within(light_[0], 3)) return start_anew(picture);
-    light_is_steady_ = std::abs(light_[0].gain() - gain_before) < 0.03F * gain_before;
 
     mark_cells();
     Motion motion;
@@ -54,22 +44,33 @@ Motion MotionDetector::look(const MotionPicture& picture, double seconds) {
     note_departures(covered_before, motion);
 
     last_luma_ = picture.colours[0];
+    last_relit_ = relit_;
     // Far from the light in which it was seen, the background is a poor guide.
-    if (!gain_is_within(light_[0], 1.3F) && std::ranges::count(covered_, 255) == 0) {
+    if (light_shift_ > 2 * least_contrast && std::ranges::count(covered_, 255) == 0) {
         start_from(picture);
     } else {
-        background_.learn(relit_, covered_, std::max(seconds - *before, 0.0));
+        background_.learn(relit_, unsettled(), std::max(now_ - before_, 0.0));
     }
     return motion;
+}
+
+/// The cells not to learn from. What has only just appeared may be an object that starts slowly.
+MotionDetector::Plane MotionDetector::unsettled() const {
+    Plane cells = covered_;
+    for (int at = 0; at < MotionPicture::cells; ++at) {
+        if (foreground_[at] != 0 && now_ - appeared_at_[at] < 3) cells[at] = 255;
+    }
+    return cells;
 }
 
 void MotionDetector::start_from(const MotionPicture& picture) {
     background_.reset(picture.colours);
     light_ = {};
-    settled_ = picture.colours;
+    last_relit_ = picture.colours;
     last_luma_ = picture.colours[0];
     covered_.fill(0);
-    changed_at_.fill(never);
+    foreground_at_.fill(never);
+    stirred_at_.fill(never);
     moved_at_.fill(never);
 }
 
@@ -80,76 +81,114 @@ Motion MotionDetector::start_anew(const MotionPicture& picture) {
     for (int at = 0; at < MotionPicture::cells; ++at) {
         if (zone_[at] != 0 && std::abs(luma[at] - last_luma_[at]) > 4 * least_contrast) ++changed;
     }
-    const bool moves = changed >= 2 * least_in_zone_ && !share_their_edges(luma, last_luma_);
+    const bool moves = changed >= 2 * least_in_zone_ && gain_is_within(light_[0], 2) &&
+                       !share_their_edges(luma, last_luma_);
     start_from(picture);
     return {.moves = moves, .share = static_cast<double>(changed) / MotionPicture::cells};
 }
 
+void MotionDetector::relight(const MotionPicture& picture) {
+    float change = 0;
+    light_shift_ = 0;
+    for (std::size_t plane = 0; plane < light_.size(); ++plane) {
+        const Plane& known = background_.mean()[plane];
+        const ToneCurve curve =
+            ToneCurve::fit(picture.colours[plane], known, covered_, light_[plane]);
+        curve.apply(picture.colours[plane], known, relit_[plane]);
+        change += curve.distance_from(light_[plane]);
+        light_shift_ += curve.distance_from({});
+        light_[plane] = curve;
+    }
+    light_is_steady_ = change < 4 + light_[0].noise();
+}
+
 void MotionDetector::mark_cells() {
-    const auto chroma_radius = [&](float deviations) {
-        return (radius_for(light_[1], 1.5F * deviations) +
-                radius_for(light_[2], 1.5F * deviations)) /
-               2;
+    // The further the curves must take a picture, the more they err.
+    const auto radius = [&](float noise) {
+        return static_cast<int>(
+            std::min(std::max(noise, least_contrast) + (0.3F * light_shift_), 80.0F));
     };
-    background_.mark_foreground(relit_, radius_for(light_[0], 3), chroma_radius(3), foreground_);
-    least_step_ = radius_for(light_[0], 4);
+    const float luma_noise = light_[0].noise();
+    const float chroma_noise = 0.75F * (light_[1].noise() + light_[2].noise());
+    background_.mark_foreground(relit_, radius(3 * luma_noise), radius(3 * chroma_noise),
+                                foreground_);
+    least_step_ = radius(4 * luma_noise);
 
     // A difference of two pictures holds the noise of both.
-    Plane radius;
-    radius.fill(radius_for(light_[0], 6));
-    mark_unmatched(relit_, {&settled_, 1}, {radius, static_cast<std::uint8_t>(chroma_radius(6))}, 1,
-                   changed_);
-    copy_marked(relit_, changed_, settled_);
+    Plane luma_radius;
+    luma_radius.fill(radius(5 * luma_noise));
+    mark_unmatched(relit_, {&last_relit_, 1},
+                   {luma_radius, static_cast<std::uint8_t>(radius(5 * chroma_noise))}, 1, changed_);
+}
+
+/// A cell stirs if it differs from the picture before, or is new ground for something that creeps.
+/// Returns whether any does.
+bool MotionDetector::note_stirring(Blob blob) {
+    const double new_before = std::min(before_, now_ - 8);
+    bool any = false;
+    for (const int at : blob) {
+        const double last = std::exchange(foreground_at_[at], now_);
+        // The curves are the background's, and may not fit an object that stands in changing light.
+        const bool differs = changed_[at] != 0 && (light_is_steady_ || last < before_);
+        if (last < new_before) appeared_at_[at] = now_;
+        if (!differs && last >= new_before) continue;
+        stirred_at_[at] = now_;
+        any = true;
+    }
+    return any;
+}
+
+MotionDetector::BlobPast MotionDetector::past_of(Blob blob) const {
+    BlobPast past;
+    for (const int at : blob) past.last_moved = std::max(past.last_moved, moved_at_[at]);
+    // Stirring adds up over a few seconds, so that what creeps is found and noise is not.
+    const double since = std::max(past.last_moved, now_ - 4);
+    for (const int at : blob) {
+        const int is_stirred = stirred_at_[at] > since ? 1 : 0;
+        past.stirred += is_stirred;
+        past.stirred_in_zone += is_stirred & zone_[at];
+        past.in_zone += 1 & zone_[at];
+        past.known += moved_at_[at] != never ? 1 : 0;
+    }
+    return past;
 }
 
 void MotionDetector::follow(Blob blob, const MotionPicture& picture, Motion& motion) {
     const int area = static_cast<int>(blob.size());
-    double last_moved = never;
-    double last_changed = never;
-    for (const int at : blob) {
-        if (changed_[at] != 0) changed_at_[at] = now_;
-        last_moved = std::max(last_moved, moved_at_[at]);
-        last_changed = std::max(last_changed, changed_at_[at]);
-    }
+    const bool stirs = note_stirring(blob);
     if (area < least_cells_) return;
+    const BlobPast past = past_of(blob);
+    const bool moves = stirs && past.stirred > most_stirred_at_rest(area);
 
-    // Changes add up over a few seconds, so that what creeps is found and noise is not.
-    const double since = std::max(last_moved, now_ - 4);
-    int stirred = 0;
-    int stirred_in_zone = 0;
-    int in_zone = 0;
-    for (const int at : blob) {
-        const int is_stirred = changed_at_[at] > since ? 1 : 0;
-        stirred += is_stirred;
-        stirred_in_zone += is_stirred & zone_[at];
-        in_zone += 1 & zone_[at];
-    }
-    const auto enough = [](int cells) { return std::max(std::min(cells / 4, 4), cells / 25); };
-    const bool moves = last_changed == now_ && stirred > enough(area);
-
-    const BlobKind kind = kind_of(blob, {relit_, background_.mean(), foreground_, least_step_});
-    const bool rests = kind == BlobKind::object && now_ - last_moved <= longest_pause;
-    if (moves ? kind == BlobKind::light : !rests) {
-        if (!moves) background_.absorb(relit_, blob);
+    // An object that stands quite still stays one, whatever the light does to it.
+    const bool stands = !stirs && past.known > 0 && past.last_moved < before_;
+    const BlobScene scene{relit_, background_.mean(), foreground_, least_step_, light_is_steady_};
+    const BlobKind kind = stands ? BlobKind::object : kind_of(blob, scene);
+    if (kind == BlobKind::sway || (kind == BlobKind::light && light_is_steady_)) return;
+    const bool rests = kind == BlobKind::object && now_ - past.last_moved <= longest_pause;
+    if (kind == BlobKind::light || (!moves && !rests)) {
+        background_.absorb(relit_, blob);
         return;
     }
+    const double moved_at = moves ? now_ : past.last_moved;
     for (const int at : blob) {
         covered_[at] = 255;
-        moved_at_[at] = moves ? now_ : last_moved;
+        moved_at_[at] = moved_at;
     }
 
-    if (in_zone < least_in_zone_) return;
-    if (!moves || stirred_in_zone <= enough(in_zone)) {
-        motion.resting_since = std::min(motion.resting_since, moves ? now_ : last_moved);
+    if (past.in_zone < least_in_zone_) return;
+    if (!moves || past.stirred_in_zone <= most_stirred_at_rest(past.in_zone)) {
+        motion.resting_since = std::min(motion.resting_since, moved_at);
         return;
     }
     constexpr int cells_beyond_doubt = MotionPicture::cells / 100;
     motion.moves = true;
-    motion.beyond_doubt |= light_is_steady_ && in_zone >= cells_beyond_doubt;
-    if (last_moved != never) motion.last_moved = std::min(motion.last_moved, last_moved);
+    motion.beyond_doubt |= light_is_steady_ && past.in_zone >= cells_beyond_doubt;
+    // Something large that runs into something small is not that moving on.
+    if (4 * past.known >= area) motion.last_moved = std::min(motion.last_moved, past.last_moved);
     if (kind == BlobKind::ghost) return;
-    motion.share += static_cast<double>(in_zone) / MotionPicture::cells;
-    motion.merit += merit_of(blob, picture.detail) * in_zone / area;
+    motion.share += static_cast<double>(past.in_zone) / MotionPicture::cells;
+    motion.merit += merit_of(blob, picture.detail) * past.in_zone / area;
 }
 
 /// An object that is gone from one picture to the next has moved too.

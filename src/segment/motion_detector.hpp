@@ -2,7 +2,6 @@
 
 #include <array>
 #include <limits>
-#include <optional>
 
 #include "core/motion_picture.hpp"
 #include "segment/motion_background.hpp"
@@ -36,31 +35,46 @@ private:
     using Plane = MotionPicture::Plane;
     static constexpr double never = -std::numeric_limits<double>::infinity();
 
+    /// What a blob's cells did before. The counts are of cells.
+    struct BlobPast {
+        double last_moved = never;
+        int known = 0;    ///< As part of an object.
+        int stirred = 0;  ///< Since it last moved.
+        int in_zone = 0;
+        int stirred_in_zone = 0;
+    };
+
     void start_from(const MotionPicture& picture);
     [[nodiscard]] Motion start_anew(const MotionPicture& picture);
+    [[nodiscard]] Plane unsettled() const;
+    void relight(const MotionPicture& picture);
     void mark_cells();
+    [[nodiscard]] bool note_stirring(Blob blob);
+    [[nodiscard]] BlobPast past_of(Blob blob) const;
     void follow(Blob blob, const MotionPicture& picture, Motion& motion);
     void note_departures(const Plane& covered_before, Motion& motion);
 
     MotionZone zone_;
     int least_cells_;
-    int least_in_zone_;  ///< Less, where the zone is too small to hold that many.
-    std::optional<double> last_seconds_;
-    double now_ = 0;
+    int least_in_zone_;      ///< Less, where the zone is too small to hold that many.
+    double before_ = never;  ///< The time of the picture before.
+    double now_ = never;
 
     Background background_;
     std::array<ToneCurve, 3> light_;
+    float light_shift_ = 0;  ///< How far the light is from the background's, in levels.
     bool light_is_steady_ = true;
     int least_step_ = 0;
     MotionPicture::Colours relit_{};
-    Plane last_luma_{};
+    MotionPicture::Colours last_relit_{};
+    Plane last_luma_{};  ///< As it came.
 
-    /// Each cell as it was when it last changed. Against that, the slowest motion adds up.
-    MotionPicture::Colours settled_{};
     Plane foreground_{};
-    Plane changed_{};
+    Plane changed_{};  ///< Since the picture before.
     Plane covered_{};  ///< By an object.
-    MotionPicture::Grid<double> changed_at_{};
+    MotionPicture::Grid<double> foreground_at_{};
+    MotionPicture::Grid<double> appeared_at_{};  ///< In the foreground, after long not being so.
+    MotionPicture::Grid<double> stirred_at_{};
     MotionPicture::Grid<double> moved_at_{};  ///< For a covered cell: when its object last moved.
 };
 

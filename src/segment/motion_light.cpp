@@ -37,7 +37,7 @@ public:
 
         ToneCurve curve = plain_gain();
         const float last_noise = noise_about(last);
-        if (last_noise <= curve.noise_) curve = last;
+        if (last_noise <= curve.noise_) curve.terms_ = last.terms_about(curve.middle_);
         curve.noise_ = noise_about(curve);
         for (int round = 0; round < most_rounds; ++round) {
             const float before = curve.noise_;
@@ -57,6 +57,9 @@ private:
         const float gain = median_of(pairs_, [](Pair pair) { return pair.known / pair.seen; });
         ToneCurve curve;
         curve.middle_ = median_of(pairs_, &Pair::seen);
+        curve.spread_ = 1.5F * median_of(pairs_, [&](Pair pair) {
+                            return std::abs(pair.seen - curve.middle_);
+                        });
         curve.terms_ = {gain * curve.middle_, gain * ToneCurve::unit, 0};
         curve.noise_ = noise_about(curve);
         return curve;
@@ -123,37 +126,63 @@ ToneCurve ToneCurve::fit(const MotionPicture::Plane& picture,
 
 void ToneCurve::apply(const MotionPicture::Plane& picture, const MotionPicture::Plane& background,
                       MotionPicture::Plane& relit) const {
-    std::array<std::uint8_t, 256> table{};
-    float highest = 0;  // A parabola may turn back; light doesn't.
+    const std::array<float, 256> levels = tabulated();
+    // A value near either end may have been cut off, and then stands for any beyond it.
+    std::array<std::uint8_t, 256> lowest{};
+    std::array<std::uint8_t, 256> highest{};
     for (int value = 0; value < 256; ++value) {
-        const auto at = static_cast<float>(value);
-        const float level = at < middle_ ? std::min((*this)(at), terms_[0]) : (*this)(at);
-        highest = at < middle_ ? level : std::max(highest, level);
-        table[value] = static_cast<std::uint8_t>(std::clamp(highest + 0.5F, 0.0F, 255.0F));
+        const float level = std::clamp(levels[value], 0.0F, 255.0F);
+        const float too_dark = std::clamp(static_cast<float>(10 - value) / 8, 0.0F, 1.0F);
+        const float too_bright = std::clamp(static_cast<float>(value - 228) / 22, 0.0F, 1.0F);
+        lowest[value] = std::lround(std::lerp(level, 0.0F, too_dark));
+        highest[value] = std::lround(std::lerp(level, 255.0F, too_bright));
     }
-    for (int at = 0; at < MotionPicture::cells; ++at) relit[at] = table[picture[at]];
-    // A value that was cut off stands for any beyond it.
     for (int at = 0; at < MotionPicture::cells; ++at) {
-        const std::uint8_t low = picture[at] > brightest_true ? background[at] : 0;
-        const std::uint8_t high = picture[at] < darkest_true ? background[at] : 255;
-        relit[at] = std::min(std::max(relit[at], low), high);
+        relit[at] = std::clamp(background[at], lowest[picture[at]], highest[picture[at]]);
     }
 }
 
-bool share_their_edges(const MotionPicture::Plane& a, const MotionPicture::Plane& b) {
-    double both = 0;
-    double only_a = 0;
-    double only_b = 0;
-    for (int at = MotionPicture::width; at < MotionPicture::cells; ++at) {
-        for (const int neighbour : {at - 1, at - MotionPicture::width}) {
-            const int step_a = a[at] - a[neighbour];
-            const int step_b = b[at] - b[neighbour];
-            both += step_a * step_b;
-            only_a += step_a * step_a;
-            only_b += step_b * step_b;
-        }
+/// Beyond the tones that it was fitted to a parabola flattens or turns back, and would hide a
+/// bright or dark object. So its slope is kept near that of a plain gain.
+std::array<float, 256> ToneCurve::tabulated() const {
+    const auto rise_to = [&](int value) {
+        const auto at = static_cast<float>(value);
+        return std::clamp((*this)(at) - (*this)(at - 1), 0.6F * std::abs(gain()),
+                          2 * std::abs(gain()));
+    };
+    std::array<float, 256> levels{};
+    const auto middle = static_cast<int>(middle_);
+    levels[middle] = terms_[0];
+    for (int value = middle + 1; value < 256; ++value)
+        levels[value] = levels[value - 1] + rise_to(value);
+    for (int value = middle; value > 0; --value) levels[value - 1] = levels[value] - rise_to(value);
+    return levels;
+}
+
+std::array<float, 3> ToneCurve::terms_about(float middle) const {
+    return {(*this)(middle), terms_[1] + (2 * terms_[2] * (middle - middle_) / unit), terms_[2]};
+}
+
+float ToneCurve::distance_from(const ToneCurve& other) const {
+    float sum = 0;
+    for (const float value : {middle_ - spread_, middle_, middle_ + spread_}) {
+        sum += std::abs((*this)(value)-other(value));
     }
-    return both >= 0.7 * std::sqrt(only_a * only_b);
+    return sum / 3;
+}
+
+double EdgeLikeness::correlation() const {
+    return static_cast<double>(both_) /
+           std::sqrt(static_cast<double>(first_ + 1) * static_cast<double>(second_ + 1));
+}
+
+bool share_their_edges(const MotionPicture::Plane& a, const MotionPicture::Plane& b) {
+    EdgeLikeness edges;
+    for (int at = MotionPicture::width; at < MotionPicture::cells; ++at) {
+        edges.add(a, b, at, at - 1);
+        edges.add(a, b, at, at - MotionPicture::width);
+    }
+    return edges.correlation() > 0.6;
 }
 
 }  // namespace keyreel::segment

@@ -447,3 +447,16 @@ def test_fits_a_phone(keyreel, report, film, tmp_path):
     report.expect_frame(read_summary(folder)["keyframes"][-1]["frame"])
     report.button("Drop clip 2").tap()
     assert report.clips == [(0.4, 1.2)]
+
+
+def test_events_are_listed_and_lead_to_their_start(keyreel, film, report):
+    folder = keyreel.summary("shots", film)["directory"]
+    events = [{"start": 1, "end": 2}, {"start": 5, "end": 7}]
+    rewrite(keyreel, folder, lambda summary: summary.update(events=events))
+    report.open(folder)
+    expect(report.page.locator("#events-lane")).to_be_visible()
+    expect(report.page.locator("#events img")).to_have_count(2)
+    report.button("Event 0:05\N{EN DASH}0:07").click()
+    report.expect_frame(125)
+    saved, _ = report.save()
+    assert [event["end"] for event in json.loads(saved.read_text())["events"]] == [2, 7]

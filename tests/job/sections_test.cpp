@@ -25,5 +25,21 @@ TEST(Sections, AWarningStaysAsLongAsItsSection) {
     EXPECT_EQ(merge(both, run_of("keyframes", {}))["warnings"], Json::array({"damaged"}));
 }
 
+TEST(Sections, AMethodsOptionsAreRecordedForThatMethodAlone) {
+    const auto recorded = [](Sections sections) {
+        sections.skim.emplace();
+        return wanted_sections({.sections = std::move(sections)})["skim"];
+    };
+    const FusionOptions deep{.features = Fused::deep};
+    const MultiviewOptions path{.selector = Selector::euclidean};
+    EXPECT_EQ(recorded({}).dump(), R"({"method":"auto","share":0.15,"copy":false})");
+    EXPECT_EQ(recorded({.method = Method::fusion}),
+              recorded({.method = Method::fusion, .fusion = FusionOptions{}}));
+    EXPECT_NE(recorded({.method = Method::fusion}),
+              recorded({.method = Method::fusion, .fusion = deep}));
+    EXPECT_NE(recorded({.method = Method::multiview}),
+              recorded({.method = Method::multiview, .multiview = path}));
+}
+
 }  // namespace
 }  // namespace keyreel::job
