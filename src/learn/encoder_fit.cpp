@@ -79,7 +79,8 @@ std::vector<float> EncoderFit::draw_planes(std::size_t part) const {
 
 void EncoderFit::step() {
     const int now = steps_done();
-    const neural::LossTerms terms{recipe_.gradient_weight, schedule_.lead_in(now)};
+    const neural::LossTerms terms{.gradient = recipe_.gradient_weight,
+                                  .guard = 4 * (1 + recipe_.gradient_weight)};
     const auto batch_size = static_cast<double>(recipe_.batch * views_.shape().pixels());
     std::vector<double> shares(parts_);
     parallel_for(parts_, threads_, [&](std::size_t part) {

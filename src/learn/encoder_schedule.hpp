@@ -20,13 +20,8 @@ public:
     /// Adam's rate: it warms up, holds, and falls to nothing over the last quarter of the steps.
     [[nodiscard]] double rate(int step) const;
 
-    /// The weight of the root mean square error, which leads training in and then fades. To the
-    /// absolute error a blurred small object is worse than none, so it would never learn one.
-    [[nodiscard]] double lead_in(int step) const;
-
 private:
     int steps_;
-    int lead_in_steps_;
 };
 
 }  // namespace keyreel::learn

@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t pixels_in_batch = 500'000;
+    static constexpr std::size_t pixels_in_batch = 250'000;
     static constexpr std::size_t batches_per_thread = 4;
 
     const learn::Encoder& encoder_;

@@ -8,6 +8,7 @@
 #include <ATen/ops/conv_transpose2d.h>
 #include <ATen/ops/linear.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace keyreel::neural {
@@ -102,6 +103,14 @@ at::Tensor mixed_loss(const at::Tensor& error, double gradient_weight) {
     return plain.add(down.add(across), gradient_weight / 2);
 }
 
+/// From 0 to 1.
+double need_of_guard(double loss, double loss_of_zeros) {
+    constexpr double safe = 0.7;
+    constexpr double perilous = 0.9;
+    if (loss >= perilous * loss_of_zeros) return 1;
+    return std::max(0.0, ((loss / loss_of_zeros) - safe) / (perilous - safe));
+}
+
 class TorchAutoencoderTrainer final : public AutoencoderTrainer {
 public:
     TorchAutoencoderTrainer(AutoencoderShape shape, const AdamState& state, std::size_t parts,
@@ -118,17 +127,17 @@ public:
             for (at::Tensor& tensor : tracked.parameters) tensor = tensor.detach().requires_grad_();
             const at::Tensor batch = tracked.batch_of(planes);
             const at::Tensor error = tracked.decode(tracked.encode(batch)).sub(batch);
-            const at::Tensor loss = mixed_loss(error, terms.gradient);
-            at::Tensor goal = loss;
-            if (terms.root_mean_square > 0) {
-                // Unlike a square root's, a norm's gradient is finite where there is no error.
-                goal = loss.add(error.norm(), terms.root_mean_square / std::sqrt(error.numel()));
+            at::Tensor goal = mixed_loss(error, terms.gradient);
+            const auto loss = goal.item<double>();
+            const auto loss_of_zeros = mixed_loss(batch, terms.gradient).item<double>();
+            if (const double guard = terms.guard * need_of_guard(loss, loss_of_zeros); guard > 0) {
+                goal = goal.add(error.norm(), guard / std::sqrt(error.numel()));
             }
             goal.mul(share).backward();
             for (std::size_t index = 0; index < tracked.parameters.size(); ++index) {
                 gradients_[part][index] = tracked.parameters[index].grad();
             }
-            return loss.item<double>() * share;
+            return loss * share;
         });
     }
 

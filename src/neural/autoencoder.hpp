@@ -36,7 +36,9 @@ struct AdamState {
 /// The weights of the terms that join the mean absolute error.
 struct LossTerms {
     double gradient = 0;  ///< The mean absolute error of the differences between neighbours.
-    double root_mean_square = 0;
+    /// The root mean square error. To the other two a blurred small object is worse than none, so
+    /// they lead a network to give zeros. This counts only while it does hardly better than that.
+    double guard = 0;
 };
 
 /// A step is `differentiate` for each part of a batch, and then `update` for each parameter. The
@@ -46,7 +48,7 @@ public:
     virtual ~AutoencoderTrainer() = default;
 
     /// Keeps the gradient for `planes`, which are `share` of the batch. Returns their share of the
-    /// loss, without the root mean square.
+    /// loss, without the guard.
     virtual double differentiate(std::size_t part, std::span<const float> planes, double share,
                                  LossTerms terms) = 0;
 

@@ -2,12 +2,14 @@
 // needs nothing but the neural module, so it runs where the rest of keyreel is not built.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <exception>
 #include <random>
 #include <string_view>
 
 #include "core/module.hpp"
+#include "neural/autoencoder.hpp"
 #include "neural/module.hpp"
 
 namespace keyreel::neural {
@@ -57,6 +59,53 @@ bool learns(const char* name, Architecture::Kind kind, Device device) {
     return passed;
 }
 
+/// Random weights that keep a signal's size, and moments at rest.
+AdamState random_autoencoder(AutoencoderShape shape) {
+    std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): every run is to be the same.
+    AdamState state;
+    for (const Parameter& parameter : shape.parameters()) {
+        state.momenta.emplace_back(parameter.size());
+        std::vector<float>& weights = state.weights.emplace_back(parameter.size());
+        if (parameter.shape.size() == 1) continue;
+        const float bound = std::sqrt(6.0F * parameter.shape.front() / parameter.size());
+        std::uniform_real_distribution<float> initial(-bound, bound);
+        std::ranges::generate(weights, [&] { return initial(random); });
+    }
+    state.squares = state.momenta;
+    return state;
+}
+
+/// The mean absolute error of reconstructing `planes`.
+double error_of(const Autoencoder& autoencoder, const std::vector<float>& planes) {
+    const std::vector<float> rebuilt = autoencoder.decode(autoencoder.encode(planes));
+    double sum = 0;
+    for (std::size_t at = 0; at < planes.size(); ++at) sum += std::abs(rebuilt[at] - planes[at]);
+    return sum / planes.size();
+}
+
+/// Two planes that are each other's negative, so that no constant output has an error under 1.
+bool autoencoder_learns(Device device) {
+    constexpr AutoencoderShape shape{18, 17};
+    std::vector<float> planes(shape.pixels(), 1);
+    planes.resize(2 * planes.size(), -1);
+    const Autoencoders& autoencoders = load_module<Module>().autoencoders();
+    const AdamState start = random_autoencoder(shape);
+    const auto trainer = autoencoders.train(shape, start, 1, device);
+    for (int step = 0; step < 80; ++step) {
+        trainer->differentiate(0, planes, 1, {.gradient = 0.1, .guard = 1});
+        for (std::size_t index = 0; index < start.weights.size(); ++index) {
+            trainer->update(index, 0.001, step);
+        }
+    }
+    const ParameterArrays weights = trainer->state().weights;
+    const double there = error_of(*autoencoders.load(shape, weights, device), planes);
+    const double on_cpu = error_of(*autoencoders.load(shape, weights, Device::cpu), planes);
+    const bool passed = on_cpu < 0.85 && std::abs(there - on_cpu) < 0.01;
+    std::printf("autoencoder: error %.3f, on the CPU %.3f: %s\n", there, on_cpu,
+                passed ? "passed" : "FAILED");
+    return passed;
+}
+
 }  // namespace
 }  // namespace keyreel::neural
 
@@ -72,7 +121,8 @@ int main(int count, char** arguments) try {
     const Device device = name == "cuda" ? Device::cuda : Device::cpu;
     const bool lstm = learns("lstm", Kind::lstm, device);
     const bool cnn = learns("cnn", Kind::cnn, device);
-    return lstm && cnn ? 0 : 1;
+    const bool autoencoder = keyreel::neural::autoencoder_learns(device);
+    return lstm && cnn && autoencoder ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
