@@ -35,34 +35,20 @@ media::TakeSamples with_progress(const RunOptions& run, std::string_view stage, 
     };
 }
 
-Features with_losses(FeatureTable table, media::Video& video, const media::SoundReport& sound) {
-    // What the index shows to be missing, such as the end of a truncated file, is lost here too.
-    video.note_read_as_coded({});
-    Summary met = video.summary();
+Features with_report(FeatureTable table, const media::SoundReport& sound) {
+    Features features{std::move(table), {FeatureSet::audio}, sound.lost, {}};
     for (const TimeRange& range : sound.lost) {
-        met.lost.push_back(range);
-        met.warnings.push_back(fmt::format("sound from {} to {} is damaged or lost",
-                                           format_time(range.start, 3), format_time(range.end, 3)));
+        features.warnings.push_back(fmt::format("sound from {} to {} is damaged or lost",
+                                                format_time(range.start, 3),
+                                                format_time(range.end, 3)));
     }
-    if (!sound.heard) met.warnings.emplace_back("no sound: every row has the features of silence");
-    return {std::move(table),
-            {FeatureSet::audio},
-            joined(std::move(met.lost)),
-            std::move(met.warnings)};
+    if (!sound.heard)
+        features.warnings.emplace_back("no sound: every row has the features of silence");
+    return features;
 }
 
-}  // namespace
-
-std::vector<std::string> audio_columns() {
-    features::AudioMeter meter({}, 0, 1);
-    meter.add(std::vector<std::int16_t>(window_samples));
-    const FeatureTable silence = std::move(meter).finish(1);
-    std::vector<std::string> names;
-    for (const FeatureTable::Column& column : silence.columns()) names.push_back(column.name);
-    return names;
-}
-
-Features measure_audio(media::Video& video) {
+/// It reports its progress to `run`, and stops when that asks.
+Features measure_sound(const media::Video& video, const RunOptions& run, int threads) {
     const TimeRange selected = video.index().time(video.selection());
     const media::SampleRange signal = signal_of(selected);
     const std::int64_t length = signal.end - signal.first;
@@ -78,12 +64,11 @@ Features measure_audio(media::Video& video) {
         if (keeps) kept.insert(kept.end(), samples.begin(), samples.end());
     };
     const media::SoundReport sound =
-        media::read_mono(video, signal, with_progress(video.run(), "listening", length, note));
+        media::read_mono(video, signal, with_progress(run, "listening", length, note));
 
-    features::AudioMeter meter(level.normalisation(), signal.first / window_samples,
-                               video.threads());
+    features::AudioMeter meter(level.normalisation(), signal.first / window_samples, threads);
     const media::TakeSamples measure = with_progress(
-        video.run(), "measuring", length, std::bind_front(&features::AudioMeter::add, &meter));
+        run, "measuring", length, std::bind_front(&features::AudioMeter::add, &meter));
     if (!keeps) media::read_mono(video, signal, measure);
     for (std::span rest(kept); !rest.empty();) {
         const std::size_t count = std::min<std::size_t>(rest.size(), audio_rate);
@@ -91,7 +76,43 @@ Features measure_audio(media::Video& video) {
         rest = rest.subspan(count);
     }
     const auto end_second = static_cast<std::int64_t>(std::ceil(selected.end.seconds()));
-    return with_losses(std::move(meter).finish(end_second), video, sound);
+    return with_report(std::move(meter).finish(end_second), sound);
+}
+
+}  // namespace
+
+std::vector<std::string> audio_columns() {
+    features::AudioMeter meter({}, 0, 1);
+    meter.add(std::vector<std::int16_t>(window_samples));
+    const FeatureTable silence = std::move(meter).finish(1);
+    std::vector<std::string> names;
+    for (const FeatureTable::Column& column : silence.columns()) names.push_back(column.name);
+    return names;
+}
+
+Features measure_audio(media::Video& video) {
+    Features features = measure_sound(video, video.run(), video.threads());
+    // What the index shows to be missing, such as the end of a truncated file, is lost here too.
+    video.note_read_as_coded({});
+    note_video_losses(features, video);
+    return features;
+}
+
+AudioReader::AudioReader(const media::Video& video)
+    : pass_on_stop_(video.run().stop, [this] { stop_.request_stop(); }),
+      features_(std::async(std::launch::async, [&video, stop = stop_.get_token()] {
+          return measure_sound(video, {.stop = stop}, 1);
+      })) {}
+
+AudioReader::~AudioReader() { stop_.request_stop(); }
+
+Features AudioReader::finish() && { return features_.get(); }
+
+void note_video_losses(Features& features, const media::Video& video) {
+    Summary met = video.summary();
+    met.lost.insert(met.lost.end(), features.lost.begin(), features.lost.end());
+    features.lost = joined(std::move(met.lost));
+    features.warnings.insert(features.warnings.begin(), met.warnings.begin(), met.warnings.end());
 }
 
 }  // namespace keyreel::methods
