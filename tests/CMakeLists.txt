@@ -27,6 +27,11 @@ target_link_libraries(learner_driver PRIVATE keyreel fmt::fmt)
 
 target_link_libraries(test_hevc PRIVATE PkgConfig::x265)
 
+# The vision module's parts are tested one by one, beside OpenCV's own.
+target_link_libraries(test_vision PRIVATE
+  $<TARGET_OBJECTS:keyreel_vision> hwy::hwy opencv_imgproc opencv_objdetect opencv_video)
+target_compile_definitions(test_vision PRIVATE KEYREEL_FACE_CASCADE="${KEYREEL_FACE_CASCADE}")
+
 # scripts/fuzz.sh builds these. The target gives clang-tidy their compile commands.
 add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL fuzz/hevc_fuzzer.cpp fuzz/hevc_seeds.cpp)
 target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/src .)
