@@ -55,9 +55,9 @@ void VisualMeter::see(std::int64_t frame, const vision::Sight& sight) {
 }
 
 void VisualMeter::add_motion(FrameRange between, const vision::Motion& motion) {
-    const TimeRange time = rows_.index().time(between);
+    const double gap = rows_.index().time(between).seconds();
     // At an uneven frame rate, two samples can be an instant apart.
-    const double taken = std::clamp(time.seconds(), visual_step / 2, longest_move_);
+    const double taken = std::clamp(gap, visual_step / 2, longest_move_);
     const auto add = [&](std::size_t row, const vision::Motion& move) {
         const auto speed = static_cast<float>(move.flow / taken);
         difference_.add(row, std::array{move.difference});
@@ -67,8 +67,7 @@ void VisualMeter::add_motion(FrameRange between, const vision::Motion& motion) {
     add(last, motion);
     // In the seconds between the two, no frame begins.
     for (std::size_t row = rows_.of(between.first) + 1; row < last; ++row) {
-        const bool has_begun = time.end.seconds() - taken < rows_.time(row + 1);
-        add(row, has_begun ? motion : vision::Motion{});
+        add(row, gap > longest_move_ ? vision::Motion{} : motion);
     }
 }
 

@@ -35,7 +35,7 @@ private:
     void add_motion(FrameRange between, const vision::Motion& motion);
 
     SecondRows rows_;
-    double longest_move_;  ///< In seconds. Before a move, a frame that lasts longer stood still.
+    double longest_move_;  ///< In seconds. A frame that lasts longer is a pause.
     Samples samples_;
     Samples seen_;
     SecondMeans colours_;

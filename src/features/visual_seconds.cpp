@@ -17,7 +17,7 @@ SecondRows::SecondRows(const VideoIndex& index, FrameRange range)
 
 std::vector<double> SecondRows::times() const {
     std::vector<double> times(size_);
-    std::iota(times.begin(), times.end(), time(0));
+    std::iota(times.begin(), times.end(), static_cast<double>(first_second_));
     return times;
 }
 
@@ -41,21 +41,22 @@ Samples SecondRows::samples(int count) const {
 }
 
 SecondMeans::SecondMeans(std::size_t rows, std::size_t measures)
-    : counts_(rows), sums_(measures, std::vector<float>(rows)) {}
+    : counts_(rows), means_(measures, std::vector<float>(rows)) {}
 
 void SecondMeans::add(std::size_t row, std::span<const float> measures) {
-    ++counts_[row];
-    for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i][row] += measures[i];
+    // Unlike a sum and a division, this leaves a constant exact. Scaling would blow its noise up.
+    const auto count = static_cast<float>(++counts_[row]);
+    for (std::size_t i = 0; i < means_.size(); ++i) {
+        means_[i][row] += (measures[i] - means_[i][row]) / count;
+    }
 }
 
 void SecondMeans::append_to(Columns& columns) && {
     const auto first = std::ranges::find_if(counts_, [](int count) { return count > 0; });
-    for (std::vector<float>& column : sums_) {
-        float latest = first == counts_.end()
-                           ? 0
-                           : column[first - counts_.begin()] / static_cast<float>(*first);
+    for (std::vector<float>& column : means_) {
+        float latest = first == counts_.end() ? 0 : column[first - counts_.begin()];
         for (std::size_t row = 0; row < column.size(); ++row) {
-            if (counts_[row] > 0) latest = column[row] / static_cast<float>(counts_[row]);
+            if (counts_[row] > 0) latest = column[row];
             column[row] = latest;
         }
         columns.push_back(std::move(column));

@@ -23,9 +23,6 @@ public:
     [[nodiscard]] const VideoIndex& index() const { return index_; }
     [[nodiscard]] FrameRange range() const { return range_; }
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] double time(std::size_t row) const {
-        return static_cast<double>(first_second_ + row);
-    }
     [[nodiscard]] std::vector<double> times() const;
 
     /// The row in which `frame` begins.
@@ -57,7 +54,7 @@ public:
 
 private:
     std::vector<int> counts_;
-    Columns sums_;
+    Columns means_;
 };
 
 }  // namespace keyreel::features

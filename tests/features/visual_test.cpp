@@ -45,6 +45,16 @@ TEST(SecondRows, SampleEachFifthOfASecondAndNoFrameTwice) {
     EXPECT_EQ(all_rows(slow).samples(1), (Samples{0, 2, 3}));
 }
 
+TEST(SecondMeans, LeaveAConstantExact) {
+    SecondMeans means(5, 1);
+    for (std::size_t row = 0; row < 5; ++row) {
+        for (std::size_t i = 0; i <= row; ++i) means.add(row, std::array{30.017F});
+    }
+    Columns columns;
+    std::move(means).append_to(columns);
+    EXPECT_EQ(columns, Columns{std::vector(5, 30.017F)});
+}
+
 TEST(VisualMeter, TellsASlowFrameRateFromAPictureThatStandsStill) {
     const VideoIndex index = index_with_starts({0, 250, 500, 550});
     const auto speeds = [&](double usual_frame) {
@@ -55,7 +65,7 @@ TEST(VisualMeter, TellsASlowFrameRateFromAPictureThatStandsStill) {
         return visual_column(meter, "flow_speed");
     };
     EXPECT_EQ(speeds(2.5), (std::vector<float>{4, 4, 4, 8, 8, 8}));
-    EXPECT_EQ(speeds(0.04), (std::vector<float>{0, 0, 25, 0, 50, 50}));
+    EXPECT_EQ(speeds(0.04), (std::vector<float>{0, 0, 25, 0, 0, 50}));
 }
 
 TEST(VisualMeter, TakesNoMotionFromAcrossALostFrame) {
