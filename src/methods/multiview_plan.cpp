@@ -34,14 +34,17 @@ std::vector<std::int32_t> sample_stretches(const VideoIndex& index,
                                            std::span<const Event> events, int count) {
     constexpr double usual_spacing = 0.2;
     constexpr double most_samples = 12'000;
+    constexpr double samples_per_stretch = 8;
     constexpr double samples_per_pick = 4;
     double seconds = 0;
     for (const FrameRange stretch : stretches) seconds += index.time(stretch).seconds();
-    const double spacing = std::min(std::max(usual_spacing, seconds / most_samples),
-                                    seconds / (samples_per_pick * count));
 
     std::vector<std::int32_t> frames;
     for (const FrameRange stretch : stretches) {
+        const double widest =
+            std::min(seconds / most_samples, index.time(stretch).seconds() / samples_per_stretch);
+        const double spacing =
+            std::min(std::max(usual_spacing, widest), seconds / (samples_per_pick * count));
         const auto slot_of = [&](std::int64_t frame) {
             constexpr double rounding = 1e-6;
             return std::floor((index.time({stretch.first, frame}).seconds() / spacing) + rounding);

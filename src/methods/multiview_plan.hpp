@@ -14,9 +14,9 @@ namespace keyreel::methods {
 [[nodiscard]] std::vector<FrameRange> moving_stretches(std::span<const Event> events,
                                                        FrameRange selection);
 
-/// Five frames from each second of `stretches`, and each event's key frame: fewer where that would
-/// give over 12,000, and more where it would give under four for each of `count` picks. They are
-/// those that cost least to decode, and ascend.
+/// Five frames from each second of `stretches`, and each event's key frame. Where that would give
+/// over 12,000 it takes fewer, down to eight a stretch, and where under four for each of `count`
+/// picks, more. They are those that cost least to decode, and ascend.
 [[nodiscard]] std::vector<std::int32_t> sample_stretches(const VideoIndex& index,
                                                          std::span<const FrameRange> stretches,
                                                          std::span<const Event> events, int count);

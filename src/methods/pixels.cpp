@@ -36,9 +36,9 @@ std::vector<float> pixels_of(const Thumbnail& picture) {
 Features measure_pixels(media::Video& video) {
     constexpr std::int64_t most_frames = 250'000;
     if (video.selection().size() > most_frames) {
-        throw OptionError(fmt::format(
-            "{} frames are too many for a table of pixels; take up to {} with --from and --to",
-            video.selection().size(), most_frames));
+        throw InputError(fmt::format(
+            "{}: {} frames are too many for a table of pixels; take up to {} with --from and --to",
+            video.source().path, video.selection().size(), most_frames));
     }
     std::vector<double> times;
     std::vector<Thumbnail> pictures;
@@ -46,8 +46,12 @@ Features measure_pixels(media::Video& video) {
         times.push_back(video.index().seconds(frame));
         pictures.push_back(glance.thumbnail);
     };
-    show_to({media::every_frame(video.selection()), see}, video, "measuring",
-            media::Quality::exact);
+    const std::vector<std::int32_t> frames = media::every_frame(video.selection());
+    show_to({frames, see}, video, "measuring", media::Quality::exact);
+    if (times.empty()) {
+        video.tolerate_damage();
+        show_to({frames, see}, video, "measuring", media::Quality::exact);
+    }
 
     FeatureTable table(std::move(times));
     add_pixel_columns(table, pictures, "y", &Thumbnail::luma, Thumbnail::width);

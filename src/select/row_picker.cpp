@@ -1,12 +1,13 @@
 #include "select/row_picker.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 #include <tuple>
 #include <utility>
 
+#include "select/glimpses.hpp"
 #include "select/selector.hpp"
-#include "select/still_camera.hpp"
 
 namespace keyreel::select {
 namespace {
@@ -24,38 +25,32 @@ double say_of(const View& view, Flaw flaw) {
     return flaw == flawless ? 1 : 0.1;
 }
 
+/// Up to `count`, and with a slight flaw only if the flawless are too few.
+std::vector<Pick> pick_least_flawed(Selector selector, std::span<const Candidate> candidates,
+                                    std::size_t count, const RunOptions& run) {
+    const std::size_t best = std::ranges::count(candidates, flawless, &Candidate::flaw);
+    return run_selector(selector, candidates, count, best >= count ? flawless : slight, run);
+}
+
 }  // namespace
 
 RowPicker::RowPicker(std::size_t count) { pool_.expect_picks(count); }
 
-/// Before a still camera, the frame nearest to all others is the empty scene, and so are the first
-/// and the last. This marks the views that show under half of what passes at about their time.
-std::vector<bool> RowPicker::find_glimpses(std::span<const View> views) {
-    constexpr double reach_seconds = 3;
-    std::vector<bool> glimpses(views.size());
-    const std::optional<StillScene> scene = watch_still_scene(views, home_);
-    if (!scene) return glimpses;
-    if (scene->home) home_ = scene->home;
-    for (const Passage passage : scene->passages) {
-        for (std::size_t fuller = passage.first; fuller < passage.end; ++fuller) {
-            const auto first_from = [&](double offset) -> std::size_t {
-                const double time = views[fuller].start + offset;
-                return std::ranges::lower_bound(views, time, {}, &View::start) - views.begin();
-            };
-            for (auto i = first_from(-reach_seconds), end = first_from(reach_seconds); i < end;
-                 ++i) {
-                if (2 * scene->passing[i] < scene->passing[fuller]) glimpses[i] = true;
-            }
-        }
-    }
-    return glimpses;
-}
-
 void RowPicker::add(const Take& take, std::span<std::vector<float>> rows) {
-    content_count_ =
-        std::min<std::size_t>(content_count_ + content_.add(take).size(), max_keyframes);
-    pool_.expect_picks(content_count_);
-    const std::vector<bool> glimpses = find_glimpses(take.views);
+    const std::optional<StillScene> scene = watch_still_scene(take.views, home_);
+    if (scene && scene->home) home_ = scene->home;
+
+    if (take.begins_shot) shots_.push_back({take.views.front().frame});
+    std::size_t called_for = content_.add(take).size();
+    // Cut out of its idle surroundings, a brief event can pass for a repeated shot.
+    const bool is_event = scene && scene->home && !scene->passages.empty();
+    if (is_event && shots_.back().picks + called_for == 0) called_for = 1;
+    shots_.back().picks += called_for;
+    content_picks_ += called_for;
+    pool_.expect_picks(std::min<std::size_t>(content_picks_, max_keyframes));
+
+    const std::vector<bool> glimpses =
+        scene ? find_glimpses(take.views, *scene) : std::vector<bool>(take.views.size());
     for (std::size_t i = 0; i < take.views.size(); ++i) {
         const View& view = take.views[i];
         Flaw flaw = glimpses[i] || take.is_flash() ? slight : flawless;
@@ -82,7 +77,10 @@ void RowPicker::rule_out_repeats() {
     std::vector<std::size_t> by_merit(views.size());
     std::iota(by_merit.begin(), by_merit.end(), 0);
     std::ranges::sort(by_merit, {}, [&](std::size_t i) {
-        return std::tuple(candidates_[i].flaw, -views[i]->sharpness, i);
+        const int flaw = candidates_[i].flaw;
+        // A shot that only repeats another gets no pick, so its copy must not be the one to stay.
+        const bool goes_unpicked = flaw == grave || shot_of(views[i]->frame).picks == 0;
+        return std::tuple(goes_unpicked, flaw, -views[i]->sharpness, i);
     });
     std::vector<bool> settled(views.size());
     for (const std::size_t best : by_merit) {
@@ -99,11 +97,27 @@ void RowPicker::rule_out_repeats() {
 
 std::vector<Pick> RowPicker::pick(Selector selector, std::optional<int> count,
                                   const RunOptions& run) const {
-    const std::size_t best = std::ranges::count(candidates_, flawless, &Candidate::flaw);
-    const std::size_t usable = best + std::ranges::count(candidates_, slight, &Candidate::flaw);
-    const std::size_t wanted = count.value_or(std::min(content_count_, usable));
-    if (wanted == 0 || wanted > usable) return {};
-    return run_selector(selector, candidates_, wanted, best >= wanted ? flawless : slight, run);
+    if (count) {
+        std::vector<Pick> picks = pick_least_flawed(selector, candidates_, *count, run);
+        if (std::ssize(picks) < *count) picks.clear();
+        return picks;
+    }
+    if (content_picks_ > max_keyframes) return {};
+    std::vector<Pick> picks;
+    for (auto first = candidates_.begin(); first != candidates_.end();) {
+        const ShotQuota& shot = shot_of(first->number);
+        const auto end = std::find_if(first, candidates_.end(), [&](const Candidate& row) {
+            return &shot_of(row.number) != &shot;
+        });
+        std::ranges::copy(pick_least_flawed(selector, {first, end}, shot.picks, run),
+                          std::back_inserter(picks));
+        first = end;
+    }
+    return picks;
+}
+
+const RowPicker::ShotQuota& RowPicker::shot_of(std::int64_t frame) const {
+    return *std::prev(std::ranges::upper_bound(shots_, frame, {}, &ShotQuota::first_frame));
 }
 
 }  // namespace keyreel::select

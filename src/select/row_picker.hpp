@@ -27,13 +27,18 @@ public:
     /// Ends the takes.
     void finish();
 
-    /// In time order. Without `count`, as many as the default method would pick from the takes.
-    /// None if there are too few clear and different pictures.
+    /// In time order. Without `count`, each shot gets as many as a ContentPicker would give it.
+    /// None if there are too few clear and different pictures, or over `max_keyframes` are due.
     [[nodiscard]] std::vector<Pick> pick(Selector selector, std::optional<int> count,
                                          const RunOptions& run) const;
 
 private:
-    [[nodiscard]] std::vector<bool> find_glimpses(std::span<const View> views);
+    struct ShotQuota {
+        std::int64_t first_frame = 0;
+        std::size_t picks = 0;
+    };
+
+    [[nodiscard]] const ShotQuota& shot_of(std::int64_t frame) const;
     void rule_out_repeats();
 
     RowPool pool_;
@@ -41,7 +46,8 @@ private:
     std::vector<Candidate> candidates_;   ///< Once finished.
 
     ContentPicker content_;
-    std::size_t content_count_ = 0;
+    std::vector<ShotQuota> shots_;
+    std::size_t content_picks_ = 0;  ///< Of all shots.
     std::optional<Thumbnail> home_;  ///< Of the latest still scene that had one.
 };
 

@@ -1,0 +1,49 @@
+#include "select/glimpses.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace keyreel::select {
+namespace {
+
+/// How far the changed cells lie from `home`, on average. A shadow's lie nearer than a thing's.
+float contrast_with(const Thumbnail& home, const Thumbnail& picture) {
+    const CellMask mask = changed_cells(home, picture);
+    int levels = 0;
+    int cells = 0;
+    for (std::size_t cell = 0; cell < mask.size(); ++cell) {
+        if (mask[cell] == 0) continue;
+        const std::size_t coarse =
+            (cell / Thumbnail::width / 2 * Thumbnail::chroma_width) + (cell % Thumbnail::width / 2);
+        levels += std::abs(picture.luma[cell] - home.luma[cell]) +
+                  std::abs(picture.cb[coarse] - home.cb[coarse]) +
+                  std::abs(picture.cr[coarse] - home.cr[coarse]);
+        ++cells;
+    }
+    return static_cast<float>(levels) / static_cast<float>(std::max(cells, 1));
+}
+
+}  // namespace
+
+std::vector<bool> find_glimpses(std::span<const View> views, const StillScene& scene) {
+    constexpr double reach_seconds = 3;
+    std::vector<float> shown = scene.passing;
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        if (scene.home) shown[i] *= contrast_with(*scene.home, views[i].thumbnail);
+    }
+    const auto first_from = [&](double time) -> std::size_t {
+        return std::ranges::lower_bound(views, time, {}, &View::start) - views.begin();
+    };
+    std::vector<bool> glimpses(views.size());
+    for (const Passage passage : scene.passages) {
+        for (std::size_t fuller = passage.first; fuller < passage.end; ++fuller) {
+            const std::size_t end = first_from(views[fuller].start + reach_seconds);
+            for (std::size_t i = first_from(views[fuller].start - reach_seconds); i < end; ++i) {
+                if (2 * shown[i] < shown[fuller]) glimpses[i] = true;
+            }
+        }
+    }
+    return glimpses;
+}
+
+}  // namespace keyreel::select
