@@ -123,17 +123,19 @@ def make_idle_hour(corpus: Path, video: Path, noise: int) -> list[Span]:
     if not video.exists():
         logging.info("making %s", video.name)
         for kind in ("idle", "event"):
-            shown = f"between(t,{passing[0]},{passing[1]})" if kind == "event" else "0"
+            shown = f"between(t-2,{passing[0]},{passing[1]})" if kind == "event" else "0"
             graph = (
-                f"trim=end_frame=1,loop={25 * piece - 1}:1,setpts=N/25/TB[road];"
+                f"trim=end_frame=1,loop={25 * (piece + 2) - 1}:1,setpts=N/25/TB[road];"
                 "color=0xb07040:s=36x76:r=25[figure];"
-                f"[road][figure]overlay=x=(t-6)*150:y=520:enable='{shown}':shortest=1,"
+                f"[road][figure]overlay=x=(t-8)*150:y=520:enable='{shown}':shortest=1,"
                 f"noise=alls={noise}:allf=t"
             )
             coding = f"-an -r 25 {X264} -crf 23 -g 50 -bf 0 -sc_threshold 0".split()
             source = ["-i", corpus / "videos/motorway.mp4", "-filter_complex", graph]
+            # The first GOP goes, as the encoder is still finding its level there.
+            trim = ["-bsf:v", "noise=drop='lt(n,50)',setts=ts=TS-2/TB"]
             with cache.writing(video.with_suffix(f".{kind}.mp4")) as partial:
-                output_of([*FFMPEG, *source, *coding, partial])
+                output_of([*FFMPEG, *source, *coding, *trim, partial])
         listing = video.with_suffix(".txt")
         listing.write_text("".join(f"file {video.stem}.{kind}.mp4\n" for kind in kinds))
         with cache.writing(video) as partial:

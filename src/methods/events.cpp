@@ -79,31 +79,14 @@ void add_close_looks(std::vector<std::int32_t>& frames, const VideoIndex& index,
     }
 }
 
-/// Adds the range's key frames, `idle_step` apart.
+/// Adds the range's key frames, `idle_step` apart, to `frames`, which is not empty.
 void add_idle_looks(std::vector<std::int32_t>& frames, const VideoIndex& index, FrameRange range) {
     for (const Gop& gop : index.gops_over(range)) {
         const std::int64_t key = gop.frames.first;
-        if (range.contains(key) &&
-            (frames.empty() || index.time({frames.back(), key}).seconds() >= idle_step)) {
+        if (range.contains(key) && index.time({frames.back(), key}).seconds() >= idle_step) {
             frames.push_back(static_cast<std::int32_t>(key));
         }
     }
-}
-
-/// With a moment more on either side, and back to where decoding must start anyway.
-std::vector<FrameRange> widened_for_decoding(std::vector<FrameRange> ranges,
-                                             const media::Video& video) {
-    constexpr double margin = 0.5;
-    const VideoIndex& index = video.index();
-    const auto frame_from = [&](double seconds) {
-        return index.first_frame_from(Time::from_seconds(std::max(seconds, 0.0)));
-    };
-    for (FrameRange& range : ranges) {
-        const Gop& gop = index.gop_of(frame_from(index.seconds(range.first) - margin));
-        range = {std::max(gop.frames.first, video.selection().first),
-                 std::min(frame_from(index.seconds(range.end) + margin), video.selection().end)};
-    }
-    return joined(std::move(ranges));
 }
 
 /// The stretches that need a close look: by their sizes, or because their key frames differ.
@@ -112,15 +95,21 @@ std::vector<FrameRange> find_busy_stretches(media::Video& video, const EventOpti
     const FrameRange whole = video.selection();
     std::vector<FrameRange> busy = find_costly_stretches(index, whole, least_size_of(options));
     // No key frame need lie beyond the ends, to vouch for them.
-    busy.push_back({whole.first, std::min(index.gop_of(whole.first).frames.end, whole.end)});
-    busy.push_back({std::max(index.gop_of(whole.end - 1).frames.first, whole.first), whole.end});
-    busy = widened_for_decoding(std::move(busy), video);
+    busy.push_back({whole.first, whole.first + 1});
+    busy.push_back({whole.end - 1, whole.end});
+    // What has appeared may move on cheaply, so it is followed as far as the next key frame.
+    for (FrameRange& range : busy) {
+        range = {std::max(index.gop_of(range.first).frames.first, whole.first),
+                 std::min(index.gop_of(range.end - 1).frames.end, whole.end)};
+    }
+    busy = joined(std::move(busy));
 
     std::vector<std::int32_t> keys;
     for (std::size_t next = 1; next < busy.size(); ++next) {
-        const std::int64_t first = index.gop_of(busy[next - 1].end - 1).frames.first;
-        add_idle_looks(keys, index, {std::max(first, whole.first), busy[next].first});
-        keys.push_back(static_cast<std::int32_t>(busy[next].first));
+        const FrameRange gap{busy[next - 1].end, busy[next].first};
+        keys.push_back(static_cast<std::int32_t>(gap.first));
+        add_idle_looks(keys, index, gap);
+        keys.push_back(static_cast<std::int32_t>(gap.end));
     }
     std::unique_ptr<segment::MotionDetector> detector;
     std::int64_t previous = whole.first;

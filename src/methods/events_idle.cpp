@@ -27,6 +27,29 @@ struct SizeWindow {
 /// Encoders go on refining a key picture, so the first windows of a GOP have levels of their own.
 using WindowsByPlace = std::array<std::vector<SizeWindow>, 3>;
 
+struct SizeSamples {
+    WindowsByPlace windows;
+    WindowsByPlace references;  ///< Single frames, by their kind.
+    WindowsByPlace disposables;
+};
+
+/// Adds the windows that may hold `extra` bytes more than they would if idle.
+void add_outliers(WindowsByPlace& windows, double extra, std::vector<FrameRange>& costly) {
+    for (std::vector<SizeWindow>& alike : windows) {
+        if (alike.empty()) continue;
+        std::ranges::sort(alike, {}, &SizeWindow::bytes);
+        // Events only add, so the cheaper half shows the noise.
+        const double level = alike[(alike.size() - 1) / 2].bytes;
+        const double deviation = level - alike[alike.size() / 6].bytes;
+        const double margin = std::min(extra - (1.5 * deviation), 2 + (4 * deviation));
+        for (const SizeWindow& window : alike) {
+            if (window.suspect || margin < deviation || window.bytes > level + margin) {
+                costly.push_back(window.frames);
+            }
+        }
+    }
+}
+
 /// Weighs the GOPs of one block.
 class BlockWeigher {
 public:
@@ -50,20 +73,18 @@ public:
             costly.push_back(frames_);
             return;
         }
-        WindowsByPlace windows;
+        SizeSamples samples;
         for (const Gop& gop : gops_) {
             if (gop.frames.size() == 1 || !index_.packets[gop.packet].intra) {
                 costly.push_back(gop.frames);
             } else {
-                add_windows(gop, windows);
+                sample(gop, samples);
             }
         }
-        for (const std::vector<SizeWindow>& alike : windows) {
-            const double limit = alike.empty() ? 0 : idle_limit(alike);
-            for (const SizeWindow& window : alike) {
-                if (window.suspect || window.bytes > limit) costly.push_back(window.frames);
-            }
-        }
+        // A small object may cost next to nothing once it is there, but it has to be drawn first.
+        add_outliers(samples.windows, object_bytes_, costly);
+        add_outliers(samples.references, 2 * object_bytes_, costly);
+        add_outliers(samples.disposables, 2 * object_bytes_, costly);
     }
 
 private:
@@ -71,20 +92,24 @@ private:
         return index_.packets[gop.packet].payload;
     }
 
-    void add_windows(const Gop& gop, WindowsByPlace& windows) const {
+    void sample(const Gop& gop, SizeSamples& samples) const {
         const FrameRange predicted{gop.frames.first + 1, gop.frames.end};
         const std::int64_t count = std::clamp<std::int64_t>(
             std::llround(index_.time(predicted).seconds() / window_seconds), 1, predicted.size());
-        const auto edge = [&](std::int64_t place) {
-            return predicted.first + (place * predicted.size() / count);
+        const auto edge = [&](std::int64_t number) {
+            return predicted.first + (number * predicted.size() / count);
         };
-        for (std::int64_t place = 0; place < count; ++place) {
-            SizeWindow window{.frames = {edge(place), edge(place + 1)}};
+        for (std::int64_t number = 0; number < count; ++number) {
+            const auto place = std::min<std::size_t>(number, samples.windows.size() - 1);
+            SizeWindow window{.frames = {edge(number), edge(number + 1)}};
             for (std::int64_t frame = window.frames.first; frame < window.frames.end; ++frame) {
-                window.bytes += bytes_of(frame) / static_cast<double>(window.frames.size());
-                window.suspect |= index_.packet_of(frame).suspect || index_.packet_of(frame).broken;
+                const PacketInfo& packet = index_.packet_of(frame);
+                const double bytes = bytes_of(frame);
+                (packet.disposable ? samples.disposables : samples.references)[place].push_back(
+                    {{frame, frame + 1}, bytes, packet.suspect || packet.broken});
+                window.bytes += bytes / static_cast<double>(window.frames.size());
             }
-            windows[std::min<std::size_t>(place, windows.size() - 1)].push_back(window);
+            samples.windows[place].push_back(window);
         }
     }
 
@@ -116,16 +141,6 @@ private:
             payloads.push_back(index_.packet_of(other).payload);
         }
         return payloads.empty() ? 0 : median_of(payloads);
-    }
-
-    /// The most that a window may cost and still not hold the object; negative if any may.
-    [[nodiscard]] double idle_limit(std::vector<SizeWindow> windows) const {
-        std::ranges::sort(windows, {}, &SizeWindow::bytes);
-        // Events only add, so the cheaper half shows the noise.
-        const double level = windows[(windows.size() - 1) / 2].bytes;
-        const double deviation = level - windows[windows.size() / 6].bytes;
-        const double margin = std::min(object_bytes_ - (1.5 * deviation), 2 + (4 * deviation));
-        return margin < deviation ? -1 : level + margin;
     }
 
     const VideoIndex& index_;

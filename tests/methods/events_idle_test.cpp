@@ -42,8 +42,10 @@ TEST(EventsIdle, AShortCheapEventStandsOutFromNoiseAndAClock) {
         const auto costly = costly_in_minute([&](int frame) {
             const int refining = frame % 50 < 5 ? 80 : 0;
             const int clock = frame % 25 == 10 ? 250 : 0;
+            const int moving = event.contains(frame) ? 60 : 0;
+            const int drawn = frame == event.first || frame == event.end - 1 ? 120 : 0;
             return 50 + static_cast<int>(random() % 30) + refining + clock +
-                   (event.contains(frame) ? 60 : 0);
+                   (trial % 2 == 0 ? moving : drawn);
         });
         EXPECT_TRUE(std::ranges::any_of(
             costly,
