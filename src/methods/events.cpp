@@ -138,7 +138,9 @@ std::vector<MotionEvent> track_events(media::Video& video, const EventOptions& o
         } else if (!gap.empty()) {
             add_idle_looks(frames, index, gap);
         }
-        add_close_looks(frames, index, range);
+        // With the key frame after it, which shows what has just left.
+        add_close_looks(frames, index,
+                        {range.first, std::min(range.end + 1, video.selection().end)});
     }
 
     // The leads are added afterwards, as they may reach into what is skipped.

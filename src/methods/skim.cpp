@@ -177,11 +177,11 @@ SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& tra
               : features::score_importance(cues());
     Result result{.importance = over_whole_video(index, cues(), scores)};
     if (options_.keep == Keep::events) {
-        if (!events) throw OptionError("a skim that keeps the events needs that section too");
         std::vector<FrameRange> ranges;
-        for (const Event& event : *events) ranges.push_back(event.frames);
+        for (const Event& event : events.value_or(std::vector<Event>()))
+            ranges.push_back(event.frames);
+        if (ranges.empty()) result.warning = "there are no events, so there is no skim";
         result.skim = skim_of(clips_around(std::move(ranges), joints_));
-        if (events->empty()) result.warning = "there are no events, so there is no skim";
     } else if (options_.keep == Keep::chosen) {
         const select::ScoreTrack marked = track ? *track : best_of(cues().times(), scores);
         std::vector<FrameRange> ranges;

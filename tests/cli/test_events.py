@@ -35,20 +35,19 @@ def spans(ranges):
     return [(each["start"], each["end"]) for each in ranges]
 
 
-def assert_events(summary, *expected, slack=0.31):
-    assert spans(summary["events"]) == [pytest.approx(span, abs=slack) for span in expected]
+def assert_events(summary, *expected):
+    assert spans(summary["events"]) == [pytest.approx(span, abs=0.31) for span in expected]
 
 
 def assert_valid(folder):
     validate(read_summary(folder), json.loads((ROOT / "docs/summary.schema.json").read_text()))
 
 
-def test_events_come_with_stills_and_idle_video_is_skipped(keyreel, gate):
+def test_events_come_with_stills_at_any_thread_count(keyreel, gate):
     summary = keyreel.summary("events", gate, "--threads", 3)
     folder = summary["directory"]
     assert_events(summary, (2, 6), (13.7, 16.3))
     assert_valid(folder)
-    assert summary["decoded_frames"] < 200
     assert summary["event_storyboard"] == ["events.jpg"]
     for event, (start, end) in zip(summary["events"], (VAN, SPECK), strict=True):
         assert (event["start_frame"], event["end_frame"]) == pytest.approx(
@@ -64,6 +63,14 @@ def test_events_come_with_stills_and_idle_video_is_skipped(keyreel, gate):
     assert read_summary(keyreel.folder / "alone/gate") == read_summary(folder)
     assert table[0].endswith("2 events -> alone/gate/events.jpg")
     assert [line.split()[-1] for line in table[2:]] == ["events/0001.jpg", "events/0002.jpg"]
+
+
+def test_idle_video_is_skipped(keyreel, gate, tmp_path):
+    longer = tmp_path / "longer.mp4"
+    ffmpeg("-i", gate, "-vf", "tpad=stop=960:stop_mode=clone", *H264, "-g", 20, "-bf", 0, longer)
+    summary = keyreel.summary("events", longer, *BARE)
+    assert_events(summary, VAN, SPECK)
+    assert summary["decoded_frames"] < summary["source"]["frames"] / 3
 
 
 @pytest.mark.parametrize(
@@ -185,14 +192,19 @@ def test_an_automatic_length_keeps_exactly_the_best_seconds(keyreel, gate):
     assert summary["runs"]["skim"]["options"] == {"method": "auto", "keep": "chosen", "copy": False}
 
 
-# Model-labelled on contact sheets: from the first to the last look that shows the subject.
+# Model-labelled on contact sheets of one or two pictures a second: each subject's first and last.
 PASSERS = {
-    "fixed_cars": [(4.4, 8.9), (14.3, 19.3), (25.1, 27.8)],
-    "fixed_people": [(6, 20), (22.8, 45), (50.2, 70), (74.4, 87), (92.2, 120), (123.4, 136)],
+    "fixed_cars": [(4.7, 8.7), (14.7, 19.2), (25.7, 27.7)],
+    "fixed_people": [
+        *((6.4, 19.4), (23.4, 44.4), (50.4, 69.4)),
+        *((75.4, 86.4), (92.4, 119.4), (124.4, 135.4)),
+    ],
 }
 
 
 @pytest.mark.parametrize("name", PASSERS)
 def test_real_passers_make_one_event_each(keyreel, corpus, name):
     summary = keyreel.summary("events", corpus / f"videos/{name}.mp4", *BARE)
-    assert_events(summary, *PASSERS[name], slack=0.7)
+    for (start, end), (first, last) in zip(spans(summary["events"]), PASSERS[name], strict=True):
+        assert first - 1.3 < start <= first
+        assert last <= end < last + 1.3
