@@ -45,7 +45,7 @@ void check_not_an_input(const std::filesystem::path& file, const std::vector<Fou
 /// The pictures to learn from. Each video gets an equal share of a bounded number, and hands on
 /// what it can't fill.
 struct EncoderFootage {
-    std::vector<Planes> pictures;
+    learn::EncoderPictures pictures;
     std::vector<std::string> hashes;  ///< Of the videos that are files.
     EncoderOutset outset;
 
@@ -55,7 +55,7 @@ struct EncoderFootage {
         const std::size_t most =
             std::min(most_pictures, most_bytes / (plane_count * size.width * size.height));
         for (std::size_t index = 0; index < videos.size(); ++index) {
-            const std::size_t due = (most * (index + 1) / videos.size()) - pictures.size();
+            const std::size_t due = (most * (index + 1) / videos.size()) - pictures.moving.size();
             try {
                 if (!videos[index].error.empty()) throw InputError(videos[index].error);
                 if (due > 0) add(videos[index], due, size, run);
@@ -63,19 +63,20 @@ struct EncoderFootage {
                 if (!is_passed_over(videos[index], error)) outset.errors.emplace_back(error.what());
             }
         }
-        outset.frames = pictures.size();
+        outset.frames = pictures.moving.size();
     }
 
     void add(const FoundVideo& found, std::size_t most, media::Size size, const RunOptions& run) {
         media::Video video(found.recording, run);
-        std::vector<Planes> own =
+        learn::EncoderPictures own =
             methods::sample_planes(video, methods::frames_to_learn_from(video), most, size);
         const Summary met = video.summary();
         std::error_code unknown;
         if (std::filesystem::is_regular_file(found.input(), unknown)) {
             hashes.push_back(evaluate::content_hash(found.input(), run.stop));
         }
-        std::ranges::move(own, std::back_inserter(pictures));
+        std::ranges::move(own.moving, std::back_inserter(pictures.moving));
+        std::ranges::move(own.idle, std::back_inserter(pictures.idle));
         for (const std::string& warning : met.warnings) {
             outset.warnings.push_back(fmt::format("{}: {}", met.source.path, warning));
         }
@@ -137,7 +138,7 @@ EncoderTraining train_encoder(const std::vector<std::string>& inputs,
     learn::check_encoder_device(run.device);
 
     EncoderFootage footage(videos, {recipe.width, recipe.height}, run);
-    if (footage.pictures.empty()) refuse_footage(footage.outset.errors, inputs.front());
+    if (footage.pictures.moving.empty()) refuse_footage(footage.outset.errors, inputs.front());
     const learn::EncoderCheckpoint checkpoint(unfinished, footage.pictures, recipe);
     learn::EncoderFit fit(footage.pictures, recipe, run.device, threads,
                           checkpoint.load(overwrite));
@@ -147,10 +148,10 @@ EncoderTraining train_encoder(const std::vector<std::string>& inputs,
 
     const Model model(learn::Model{
         .recipe = {Method::multiview}, .videos = footage.hashes, .weights = fit.weights()});
-    const std::string drawn =
-        output::encode_image(draw_encoder_sheet({model.content().weights, run.device},
-                                                footage.pictures, {recipe.width, recipe.height}),
-                             ImageFormat::png);
+    const std::string drawn = output::encode_image(
+        draw_encoder_sheet({model.content().weights, run.device}, footage.pictures.moving,
+                           {recipe.width, recipe.height}),
+        ImageFormat::png);
     model.save(file, overwrite);
     save_file(sheet, drawn, overwrite);
     checkpoint.remove();

@@ -37,7 +37,7 @@ void check_encoder(const Weights& weights) { stored_network(weights, Views(weigh
 
 Weights blank_encoder(neural::AutoencoderShape shape) {
     const Planes black(plane_count * shape.pixels());
-    return encoder_weights(Views(shape, {&black, 1}), zero_network(shape));
+    return encoder_weights(Views(shape, {.moving = {black}}), zero_network(shape));
 }
 
 void check_encoder_device(Device device) {

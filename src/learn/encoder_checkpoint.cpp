@@ -29,13 +29,15 @@ void visit_checkpoint(State& state, neural::AutoencoderShape shape, Visit visit)
     }
 }
 
-std::uint64_t checkpoint_key(std::span<const Planes> pictures, const EncoderRecipe& recipe) {
+std::uint64_t checkpoint_key(const EncoderPictures& pictures, const EncoderRecipe& recipe) {
     const auto& [width, height, steps, batch, gradient_weight, seed] = recipe;
     const std::string settings =
         fmt::format("{} {} {} {} {} {}", width, height, steps, batch, gradient_weight, seed);
     XXH64_hash_t hash = XXH3_64bits(settings.data(), settings.size());
-    for (const Planes& picture : pictures) {
-        hash = XXH3_64bits_withSeed(picture.data(), picture.size(), hash);
+    for (const std::vector<Planes>* some : {&pictures.moving, &pictures.idle}) {
+        for (const Planes& picture : *some) {
+            hash = XXH3_64bits_withSeed(picture.data(), picture.size(), hash);
+        }
     }
     return hash;
 }
@@ -51,7 +53,7 @@ std::string checkpoint_seal(const EncoderState& state, neural::AutoencoderShape 
 
 }  // namespace
 
-EncoderCheckpoint::EncoderCheckpoint(std::filesystem::path file, std::span<const Planes> pictures,
+EncoderCheckpoint::EncoderCheckpoint(std::filesystem::path file, const EncoderPictures& pictures,
                                      const EncoderRecipe& recipe)
     : file_(std::move(file)),
       scratch_(file_.parent_path() / ("." + file_.filename().string())),

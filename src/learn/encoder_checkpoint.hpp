@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <span>
 
 #include "learn/encoder_fit.hpp"
 
@@ -12,7 +11,7 @@ namespace keyreel::learn {
 /// The file in which a fit of some pictures by one recipe outlives an interruption.
 class EncoderCheckpoint {
 public:
-    EncoderCheckpoint(std::filesystem::path file, std::span<const Planes> pictures,
+    EncoderCheckpoint(std::filesystem::path file, const EncoderPictures& pictures,
                       const EncoderRecipe& recipe);
 
     /// What was saved for the same pictures and recipe, if anything. Whatever else is in the file's

@@ -44,9 +44,9 @@ void shift_view(std::span<float> view, neural::AutoencoderShape shape, std::mt19
 
 }  // namespace
 
-EncoderFit::EncoderFit(std::span<const Planes> pictures, const EncoderRecipe& recipe, Device device,
+EncoderFit::EncoderFit(const EncoderPictures& pictures, const EncoderRecipe& recipe, Device device,
                        int threads, std::optional<EncoderState> state)
-    : pictures_(pictures),
+    : pictures_(pictures.moving),
       recipe_(recipe),
       threads_(device == Device::cuda ? 1 : threads),
       parts_(parts_of_batch(recipe.batch, device)),

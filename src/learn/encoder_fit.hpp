@@ -22,9 +22,9 @@ struct EncoderState {
 /// An autoencoder under training. On the CPU its result is the same at any thread count.
 class EncoderFit {
 public:
-    /// `pictures` have the recipe's size and must outlive this; there is at least one. `state` is
+    /// `pictures` have the recipe's size and must outlive this. `state` is
     /// from a fit of the same pictures and recipe. Throws OptionError if there is no such device.
-    EncoderFit(std::span<const Planes> pictures, const EncoderRecipe& recipe, Device device,
+    EncoderFit(const EncoderPictures& pictures, const EncoderRecipe& recipe, Device device,
                int threads, std::optional<EncoderState> state = {});
 
     [[nodiscard]] int steps_done() const { return static_cast<int>(losses_.size()); }

@@ -23,6 +23,33 @@ std::vector<const Planes*> few_pictures_of(std::span<const Planes> pictures) {
     return few;
 }
 
+Planes median_picture(std::span<const Planes> pictures) {
+    const std::vector<const Planes*> few = few_pictures_of(pictures);
+    std::vector<std::uint8_t> levels(few.size());
+    const auto middle = levels.begin() + (std::ssize(levels) / 2);
+    Planes median(pictures.front().size());
+    for (std::size_t at = 0; at < median.size(); ++at) {
+        std::ranges::transform(few, levels.begin(), [at](const Planes* one) { return (*one)[at]; });
+        std::ranges::nth_element(levels, middle);
+        median[at] = *middle;
+    }
+    return median;
+}
+
+/// The moving pictures' median has a ghost wherever people linger. The idle ones' has none, but
+/// it may show another scene, or other light.
+Planes background_picture(const EncoderPictures& pictures) {
+    constexpr int alike_within = 16;
+    Planes busy = median_picture(pictures.moving);
+    if (pictures.idle.empty()) return busy;
+    Planes empty = median_picture(pictures.idle);
+    std::size_t alike = 0;
+    for (std::size_t at = 0; at < busy.size(); ++at) {
+        if (std::abs(busy[at] - empty[at]) <= alike_within) ++alike;
+    }
+    return 4 * alike >= 3 * busy.size() ? std::move(empty) : std::move(busy);
+}
+
 neural::AutoencoderShape stored_shape(const Weights& weights) {
     const auto& size = checked_array<std::int32_t>(weights, "size", 2);
     const auto [least, greatest] = std::ranges::minmax(size);
@@ -34,8 +61,8 @@ neural::AutoencoderShape stored_shape(const Weights& weights) {
 
 }  // namespace
 
-Views::Views(neural::AutoencoderShape shape, std::span<const Planes> pictures) : shape_(shape) {
-    const std::vector<const Planes*> few = few_pictures_of(pictures);
+Views::Views(neural::AutoencoderShape shape, const EncoderPictures& pictures) : shape_(shape) {
+    const std::vector<const Planes*> few = few_pictures_of(pictures.moving);
     const std::size_t pixels = shape.pixels();
     for (std::size_t plane = 0; plane < plane_count; ++plane) {
         std::int64_t sum = 0;
@@ -52,14 +79,8 @@ Views::Views(neural::AutoencoderShape shape, std::span<const Planes> pictures) :
         deviation_.push_back(std::sqrt(std::max(variance, std::pow(least_view_deviation, 2))));
     }
     tabulate();
-
-    // Unlike a mean, the median holds no trace of what passes by.
-    std::vector<std::uint8_t> levels(few.size());
-    const auto middle = levels.begin() + (std::ssize(levels) / 2);
-    for (std::size_t at = 0; at < plane_count * pixels; ++at) {
-        std::ranges::transform(few, levels.begin(), [at](const Planes* one) { return (*one)[at]; });
-        std::ranges::nth_element(levels, middle);
-        background_.push_back(squashed_[at / pixels][*middle]);
+    for (const std::uint8_t level : background_picture(pictures)) {
+        background_.push_back(squashed_[background_.size() / pixels][level]);
     }
 }
 

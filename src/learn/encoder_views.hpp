@@ -11,12 +11,17 @@
 
 namespace keyreel::learn {
 
+/// What an autoencoder learns from, all of one size.
+struct EncoderPictures {
+    std::vector<Planes> moving;  ///< To train on; at least one.
+    std::vector<Planes> idle;    ///< From between the events, if there are any such.
+};
+
 /// Turns a picture's colour planes into the views that the autoencoder sees, and back. A plane is
 /// z-scored and passed through a sigmoid, and then has the background taken off.
 class Views {
 public:
-    /// With the statistics of `pictures`, of which there is at least one.
-    Views(neural::AutoencoderShape shape, std::span<const Planes> pictures);
+    Views(neural::AutoencoderShape shape, const EncoderPictures& pictures);
 
     /// Reads what `store` wrote. Throws InputError, with the cause alone.
     explicit Views(const Weights& weights);

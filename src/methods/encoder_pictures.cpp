@@ -11,10 +11,11 @@
 namespace keyreel::methods {
 namespace {
 
-/// One from each of `count` equal shares of `frames`: that which costs least to decode.
+/// One from each of up to `most` equal shares of `frames`: that which costs least to decode.
 std::vector<std::int32_t> cheapest_of_shares(const VideoIndex& index,
                                              std::span<const std::int32_t> frames,
-                                             std::size_t count) {
+                                             std::size_t most) {
+    const std::size_t count = std::min(most, frames.size());
     const auto depth = [&](std::int32_t frame) {
         return std::abs(index.frame_packet[frame] - index.gop_of(frame).packet);
     };
@@ -26,6 +27,27 @@ std::vector<std::int32_t> cheapest_of_shares(const VideoIndex& index,
         chosen[share] = *std::ranges::min_element(start(share), start(share + 1), {}, depth);
     }
     return chosen;
+}
+
+/// Frames just inside the longer gaps that `frames` leave in the selection: near enough to those
+/// to have their light.
+std::vector<std::int32_t> frames_beside(const media::Video& video,
+                                        std::span<const std::int32_t> frames) {
+    constexpr double least_gap_seconds = 1;
+    const VideoIndex& index = video.index();
+    std::vector<std::int32_t> beside;
+    const auto look_into = [&](FrameRange gap) {
+        const double seconds = index.seconds(gap.end) - index.seconds(gap.first);
+        if (seconds < least_gap_seconds) return;
+        const auto inset = static_cast<std::int64_t>(gap.size() * least_gap_seconds / seconds / 2);
+        for (const std::int64_t frame : {gap.first + inset, gap.end - 1 - inset}) {
+            if (beside.empty() || frame > beside.back()) beside.push_back(frame);
+        }
+    };
+    std::int64_t next = video.selection().first;
+    for (const std::int32_t frame : frames) look_into({std::exchange(next, frame + 1), frame});
+    look_into({next, video.selection().end});
+    return beside;
 }
 
 }  // namespace
@@ -57,24 +79,24 @@ std::vector<std::int32_t> frames_to_learn_from(media::Video& video) {
     return frames.empty() ? media::every_frame(video.selection()) : frames;
 }
 
-std::vector<Planes> sample_planes(media::Video& video, std::span<const std::int32_t> frames,
-                                  std::size_t most, media::Size size) {
-    const auto chosen = cheapest_of_shares(video.index(), frames, std::min(most, frames.size()));
-    std::vector<Planes> pictures;
-    const auto read = [&] {
-        read_planes(video, chosen, size, "sampling", [&](std::int64_t /*frame*/, Planes&& picture) {
-            pictures.push_back(std::move(picture));
-        });
+learn::EncoderPictures sample_planes(media::Video& video, std::span<const std::int32_t> frames,
+                                     std::size_t most, media::Size size) {
+    const auto read = [&](std::span<const std::int32_t> among, std::size_t count) {
+        std::vector<Planes> pictures;
+        read_planes(
+            video, cheapest_of_shares(video.index(), among, count), size, "sampling",
+            [&](std::int64_t, Planes&& picture) { pictures.push_back(std::move(picture)); });
+        return pictures;
     };
-    read();
-    if (pictures.empty()) {
+    std::vector<Planes> moving = read(frames, most);
+    if (moving.empty()) {
         video.tolerate_damage();
-        read();
+        moving = read(frames, most);
     }
-    if (pictures.empty()) {
+    if (moving.empty()) {
         throw InputError(video.summary().source.path + ": no frame to learn from can be decoded");
     }
-    return pictures;
+    return {std::move(moving), read(frames_beside(video, frames), most / 8)};
 }
 
 }  // namespace keyreel::methods

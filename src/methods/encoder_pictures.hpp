@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/planes.hpp"
+#include "learn/encoder_views.hpp"
 #include "media/video.hpp"
 
 // The pictures that the autoencoder learns from and encodes. Lists of frames ascend.
@@ -22,10 +23,10 @@ void read_planes(media::Video& video, std::span<const std::int32_t> frames, medi
 /// The frames of the selection in which something moves, or all if nothing does.
 [[nodiscard]] std::vector<std::int32_t> frames_to_learn_from(media::Video& video);
 
-/// From 1 to `most` pictures, evenly spread over `frames`, which are not empty. Throws InputError
-/// if none can be decoded.
-[[nodiscard]] std::vector<Planes> sample_planes(media::Video& video,
-                                                std::span<const std::int32_t> frames,
-                                                std::size_t most, media::Size size);
+/// From 1 to `most` moving pictures, evenly spread over `frames`, which are not empty, and up to an
+/// eighth as many idle ones from the gaps between those. Throws InputError if none can be decoded.
+[[nodiscard]] learn::EncoderPictures sample_planes(media::Video& video,
+                                                   std::span<const std::int32_t> frames,
+                                                   std::size_t most, media::Size size);
 
 }  // namespace keyreel::methods

@@ -87,7 +87,7 @@ Model fit_encoder(media::Video& video, std::span<const std::int32_t> frames) {
     const Device device = video.run().device;
     learn::check_encoder_device(device);
     const EncoderRecipe recipe = short_recipe(video, frames.size());
-    const std::vector<Planes> pictures =
+    const learn::EncoderPictures pictures =
         sample_planes(video, frames, most_pictures, {recipe.width, recipe.height});
     learn::EncoderFit fit(pictures, recipe, device, video.threads());
     for (Progress progress(video.run(), "fitting"); !fit.finished(); fit.step()) {

@@ -178,14 +178,14 @@ Planes yard_with_square(int x, int y) {
     return picture;
 }
 
-std::vector<Planes> square_crossing_yard() {
-    std::vector<Planes> pictures;
-    for (int x = 0; x < yard_side; x += 3) pictures.push_back(yard_with_square(x, 14));
+EncoderPictures square_crossing_yard() {
+    EncoderPictures pictures;
+    for (int x = 0; x < yard_side; x += 3) pictures.moving.push_back(yard_with_square(x, 14));
     return pictures;
 }
 
 TEST(Autoencoder, LearnsASmallObjectWhereItHasSeenNone) {
-    const std::vector<Planes> pictures = square_crossing_yard();
+    const EncoderPictures pictures = square_crossing_yard();
     EncoderFit fit(pictures, {yard_side, yard_side, 90, 4}, Device::cpu, 1);
     const Planes unseen = yard_with_square(22, 23);
     const auto share_missed = [&] {
@@ -206,7 +206,7 @@ TEST(Autoencoder, LearnsASmallObjectWhereItHasSeenNone) {
 }
 
 TEST(Autoencoder, ResumesFromItsOwnCheckpointOnlyAndIgnoresTheThreads) {
-    std::vector<Planes> pictures = square_crossing_yard();
+    EncoderPictures pictures = square_crossing_yard();
     const EncoderRecipe recipe{yard_side, yard_side, 3, 17};
     const ScratchFolder folder;
     const std::filesystem::path file = folder.path() / "checkpoint";
@@ -223,7 +223,7 @@ TEST(Autoencoder, ResumesFromItsOwnCheckpointOnlyAndIgnoresTheThreads) {
     }
     EXPECT_TRUE(resumed.weights() == unbroken.weights());
 
-    ++pictures.back().back();
+    ++pictures.moving.back().back();
     const EncoderCheckpoint other(file, pictures, recipe);
     EXPECT_THROW((void)other.load(false), OutputError);
     EXPECT_FALSE(other.load(true));
@@ -251,12 +251,23 @@ TEST(Autoencoder, StopsOnlyOnceTheLossIsStable) {
 }
 
 TEST(Autoencoder, ViewsGiveThePictureBack) {
-    const std::vector<Planes> pictures = square_crossing_yard();
+    const EncoderPictures pictures = square_crossing_yard();
     const Views views({yard_side, yard_side}, pictures);
     std::vector<float> batch;
     for (std::size_t plane = 0; plane < plane_count; ++plane)
-        views.append(pictures[3], plane, batch);
-    EXPECT_TRUE(views.picture_of(batch) == pictures[3]);
+        views.append(pictures.moving[3], plane, batch);
+    EXPECT_TRUE(views.picture_of(batch) == pictures.moving[3]);
+}
+
+TEST(Autoencoder, TakesTheBackgroundFromIdlePicturesOfTheSameScene) {
+    const Planes lingering = yard_with_square(9, 9);
+    const Planes empty = yard_with_square(-9, -9);
+    const auto background_with = [&](const Planes& idle) {
+        const Views views({yard_side, yard_side}, {.moving = {lingering}, .idle = {idle}});
+        return views.picture_of(std::vector<float>(idle.size()));
+    };
+    EXPECT_TRUE(background_with(empty) == empty);
+    EXPECT_TRUE(background_with(Planes(empty.size())) == lingering);
 }
 
 TEST(Autoencoder, RefusesDamagedWeights) {
