@@ -99,7 +99,7 @@ Multiview::Multiview(media::Video& video, const Sections& sections,
       events_(events ? *events : find_events(video, {})),
       stretches_(moving_stretches(events_, video.selection())),
       rows_(video, {.set = options_.over, .fusion = sections.fusion.value_or(FusionOptions{})},
-            sections.model, sample_stretches(video.index(), stretches_, events_, 1)) {}
+            sections.model, every_frame_of(stretches_)) {}
 
 std::vector<select::Pick> Multiview::picks(const KeyframeOptions& options) {
     const Survey& survey = survey_for(options);
