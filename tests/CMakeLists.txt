@@ -21,9 +21,11 @@ endforeach()
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
 add_test(NAME neural_self_check COMMAND neural_self_check)
 
-add_executable(learner_driver ${PROJECT_SOURCE_DIR}/bench/learner_driver.cpp)
-target_include_directories(learner_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(learner_driver PRIVATE keyreel fmt::fmt)
+foreach(driver learner_driver network_driver)
+  add_executable(${driver} ${PROJECT_SOURCE_DIR}/bench/${driver}.cpp)
+  target_include_directories(${driver} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${driver} PRIVATE keyreel fmt::fmt)
+endforeach()
 
 target_link_libraries(test_hevc PRIVATE PkgConfig::x265)
 
