@@ -56,10 +56,13 @@ std::span<const float> WeightsFile::array(const std::string& name,
         refuse(fmt::format("not the weights of {}: {} has another shape", network_, name));
     }
     if (place.type != "F32") refuse(fmt::format("{} is {}, and must be F32", name, place.type));
-    if (place.offset % alignof(float) != 0) refuse(fmt::format("{} is not aligned", name));
 
-    const std::span numbers(static_cast<const float*>(bytes_) + place.offset / sizeof(float),
-                            place.size / sizeof(float));
+    std::span numbers(static_cast<const float*>(bytes_) + place.offset / sizeof(float),
+                      place.size / sizeof(float));
+    if (place.offset % alignof(float) != 0) {
+        const std::string_view file(static_cast<const char*>(bytes_), header_.file_size);
+        numbers = aligned_.emplace_back(learn::safetensors::numbers_at<float>(file, place));
+    }
     if (!all_finite(numbers)) refuse(fmt::format("damaged: {} is not all numbers", name));
     return numbers;
 }

@@ -31,6 +31,7 @@ private:
     std::string network_;
     learn::safetensors::Header header_;
     void* bytes_ = nullptr;
+    mutable std::vector<std::vector<float>> aligned_;  ///< Older files don't align their arrays.
 };
 
 }  // namespace keyreel::pretrained
