@@ -9,7 +9,3 @@ target_link_libraries(keyreel_vision PRIVATE hwy::hwy opencv_imgproc opencv_objd
 target_compile_definitions(keyreel_vision PRIVATE KEYREEL_FACE_CASCADE="${KEYREEL_FACE_CASCADE}")
 # A loop with a square root is not vectorised while it must set errno.
 target_compile_options(keyreel_vision PRIVATE -fno-math-errno)
-
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/pretrained/embedder.cpp)
-  target_sources(keyreel PRIVATE placeholder/networks.cpp)
-endif()
