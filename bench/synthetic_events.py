@@ -131,7 +131,7 @@ def make_idle_hour(corpus: Path, video: Path, noise: int) -> list[Span]:
                 f"noise=alls={noise}:allf=t"
             )
             coding = f"-an -r 25 {X264} -crf 23 -g 50 -bf 0 -sc_threshold 0".split()
-            source = ["-i", corpus / "videos/motorway.mp4", "-filter_complex", graph]
+            source = ["-i", str(corpus / "videos/motorway.mp4"), "-filter_complex", graph]
             # The first GOP goes, as the encoder is still finding its level there.
             trim = ["-bsf:v", "noise=drop='lt(n,50)',setts=ts=TS-2/TB"]
             with cache.writing(video.with_suffix(f".{kind}.mp4")) as partial:

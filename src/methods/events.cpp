@@ -133,7 +133,7 @@ std::vector<MotionEvent> track_events(media::Video& video, const EventOptions& o
     std::vector<std::int64_t> fresh_starts;
     for (const FrameRange range : find_busy_stretches(video, options)) {
         const FrameRange gap{frames.empty() ? range.first : frames.back() + 1, range.first};
-        if (index.time(gap).seconds() > segment::longest_pause) {
+        if (index.time(gap).seconds() > segment::longest_rest) {
             fresh_starts.push_back(range.first);
         } else if (!gap.empty()) {
             add_idle_looks(frames, index, gap);

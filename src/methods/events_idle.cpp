@@ -15,7 +15,7 @@ namespace {
 constexpr double window_seconds = 0.25;
 
 /// The idle level is taken from about this much video around.
-constexpr double block_seconds = 120;
+constexpr double level_seconds = 120;
 
 /// Some predicted frames in succession.
 struct SizeWindow {
@@ -156,7 +156,7 @@ std::vector<FrameRange> find_costly_stretches(const VideoIndex& index, FrameRang
                                               double least_size) {
     const std::span<const Gop> gops = index.gops_over(frames);
     const auto blocks = std::clamp<std::size_t>(
-        static_cast<std::size_t>(index.time(frames).seconds() / block_seconds), 1, gops.size());
+        static_cast<std::size_t>(index.time(frames).seconds() / level_seconds), 1, gops.size());
     std::vector<FrameRange> costly;
     for (std::size_t block = 0; block < blocks; ++block) {
         const std::size_t first = block * gops.size() / blocks;

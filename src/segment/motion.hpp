@@ -15,7 +15,7 @@ namespace keyreel::segment {
 inline constexpr double motion_step = 0.15;
 
 /// An object that stands still for up to this many seconds and then moves on makes one event.
-inline constexpr double longest_pause = 30;
+inline constexpr double longest_rest = 30;
 
 /// Of a moving object, as a share of the picture, unless the options give another.
 inline constexpr double default_least_size = 0.001;
@@ -48,7 +48,7 @@ public:
     /// Returns the events that are now certain, in order. They never overlap, but may touch.
     ///
     /// An event is certain at most 1.5 s after its end, if what moved has left. If that still
-    /// stands there, it is certain after `longest_pause`, and ends where the motion did.
+    /// stands there, it is certain after `longest_rest`, and ends where the motion did.
     [[nodiscard]] std::vector<MotionEvent> add(const MotionPicture& picture, double seconds,
                                                std::int64_t frame);
 

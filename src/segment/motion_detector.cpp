@@ -165,7 +165,7 @@ void MotionDetector::follow(Blob blob, const MotionPicture& picture, Motion& mot
     const BlobScene scene{relit_, background_.mean(), foreground_, least_step_, light_is_steady_};
     const BlobKind kind = stands ? BlobKind::object : kind_of(blob, scene);
     if (kind == BlobKind::sway || (kind == BlobKind::light && light_is_steady_)) return;
-    const bool rests = kind == BlobKind::object && now_ - past.last_moved <= longest_pause;
+    const bool rests = kind == BlobKind::object && now_ - past.last_moved <= longest_rest;
     if (kind == BlobKind::light || (!moves && !rests)) {
         background_.absorb(relit_, blob);
         return;

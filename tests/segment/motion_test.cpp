@@ -177,7 +177,7 @@ TEST(Motion, AParkedCarEndsItsEventThoughAnotherPassesIt) {
     };
     const auto found = yard.film(36, paint, 0.5);
     expect_events(found, {{1, 3}, {10, 13}}, 0.55);
-    EXPECT_LE(found.at(1).at, 3 + longest_pause + 1);
+    EXPECT_LE(found.at(1).at, 3 + longest_rest + 1);
 }
 
 TEST(Motion, TheLeastSizeAndTheZoneDecideWhatCounts) {
