@@ -60,7 +60,11 @@ float deviation(const Plane& plane) {
         std::sqrt(std::max((static_cast<double>(squares) / cells) - (mean * mean), 0.0)));
 }
 
-std::uint8_t gap(std::uint8_t a, std::uint8_t b) { return std::max(a, b) - std::min(a, b); }
+// std::min and std::max take references, which makes these loops ten times slower when sanitized.
+std::uint8_t lesser(std::uint8_t a, std::uint8_t b) { return a < b ? a : b; }
+std::uint8_t greater(std::uint8_t a, std::uint8_t b) { return a > b ? a : b; }
+
+std::uint8_t gap(std::uint8_t a, std::uint8_t b) { return greater(a, b) - lesser(a, b); }
 
 /// How much brighter `b` is than `a` in most places, in 64ths. Light that changes by more than
 /// a camera's exposure plausibly does is a change.
@@ -148,12 +152,12 @@ CellMask changed_cells(const Thumbnail& a, const Thumbnail& b) {
         const auto scaled = static_cast<std::uint16_t>(a.luma[i] * gain) >> 6;
         const auto exposed = static_cast<std::uint8_t>(std::min(scaled, 255));
         // Lamps and bars don't follow the exposure.
-        mask[i] = std::min(gap(exposed, b.luma[i]), gap(a.luma[i], b.luma[i])) > luma_noise ? 1 : 0;
+        mask[i] = lesser(gap(exposed, b.luma[i]), gap(a.luma[i], b.luma[i])) > luma_noise ? 1 : 0;
     }
     std::array<std::uint8_t, cells> recoloured{};
     for (std::size_t i = 0; i < cells; ++i) {
         recoloured[i] =
-            std::max(gap(a.cb[i], b.cb[i]), gap(a.cr[i], b.cr[i])) > chroma_noise ? 1 : 0;
+            greater(gap(a.cb[i], b.cb[i]), gap(a.cr[i], b.cr[i])) > chroma_noise ? 1 : 0;
     }
     for (int y = 0; y < Thumbnail::height; ++y) {
         for (int x = 0; x < width; ++x) {
@@ -184,7 +188,7 @@ float changed_share_beyond_scrolling(const Thumbnail& a, const Thumbnail& b) {
             const std::uint8_t upper = a.luma[i + (shift * row)];
             const std::uint8_t lower = a.luma[i + ((shift + 1) * row)];
             const auto fit =
-                std::min(std::max(b.luma[i], std::min(upper, lower)), std::max(upper, lower));
+                lesser(greater(b.luma[i], lesser(upper, lower)), greater(upper, lower));
             changed += gap(fit, b.luma[i]) > luma_noise ? 1 : 0;
         }
         // Of the rows that scrolled in, about as much is ink as on a page of text.
