@@ -72,5 +72,6 @@ add_subdirectory(cli)
 
 if(KEYREEL_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

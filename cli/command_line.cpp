@@ -81,6 +81,14 @@ std::variant<Share, Time> parse_length(const std::string& text) {
     }
 }
 
+void add_format_option(CLI::App& command, ImageFormat& format) {
+    add_choice(command, "--format", "File format of the stills (default: jpg)", format,
+               std::array{ImageFormat::jpg, ImageFormat::png, ImageFormat::webp})
+        ->transform([](const std::string& text) {
+            return CLI::detail::to_lower(text) == "jpeg" ? "jpg" : text;
+        });
+}
+
 void add_keyframe_options(CLI::App& command, KeyframeOptions& options, ImageFormat& format) {
     command.add_option("-n,--count", options.count, "Exactly N key frames (default: by content)")
         ->type_name("N")
@@ -88,11 +96,7 @@ void add_keyframe_options(CLI::App& command, KeyframeOptions& options, ImageForm
     command.add_option("--width", options.width, "Width of the stills (default: as displayed)")
         ->type_name("PIXELS")
         ->transform(whole_number(1, max_picture_side));
-    add_choice(command, "--format", "File format of the stills (default: jpg)", format,
-               std::array{ImageFormat::jpg, ImageFormat::png, ImageFormat::webp})
-        ->transform([](const std::string& text) {
-            return CLI::detail::to_lower(text) == "jpeg" ? "jpg" : text;
-        });
+    add_format_option(command, format);
     command.add_flag("--exhaustive", options.exhaustive, "Look at every frame");
 }
 
@@ -136,7 +140,10 @@ void add_job_options(CLI::App& command, Request& request) {
         add_keyframe_options(command, job.sections.keyframes.emplace(), job.format);
     }
     if (whole || kind == skim) add_skim_options(command, job.sections.skim.emplace());
-    if (kind == events) add_event_options(command, job.sections.events.emplace());
+    if (kind == events) {
+        add_event_options(command, job.sections.events.emplace());
+        add_format_option(command, job.format);
+    }
     if (whole || kind == skim) add_event_skim_options(command, job.sections);
     job.sections.shots = whole || kind == shots;
     job.report = whole;

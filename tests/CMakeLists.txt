@@ -21,12 +21,6 @@ endforeach()
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
 add_test(NAME neural_self_check COMMAND neural_self_check)
 
-foreach(driver learner_driver network_driver)
-  add_executable(${driver} ${PROJECT_SOURCE_DIR}/bench/${driver}.cpp)
-  target_include_directories(${driver} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${driver} PRIVATE keyreel fmt::fmt)
-endforeach()
-
 target_link_libraries(test_hevc PRIVATE PkgConfig::x265)
 
 # The vision module's parts are tested one by one, beside OpenCV's own.

@@ -30,12 +30,22 @@ bool has_method(const Json& summary) {
            (summary.contains("keyframes") || summary.contains("skim"));
 }
 
+Json event_options(const EventOptions& events) {
+    Json options{{"lead_in", output::to_json(events.lead_in)},
+                 {"lead_out", output::to_json(events.lead_out)}};
+    if (events.least_size) options["least_size"] = *events.least_size;
+    for (const auto [x, y, width, height] : events.regions) {
+        options["regions"].push_back({{"x", x}, {"y", y}, {"width", width}, {"height", height}});
+    }
+    return options;
+}
+
 /// What decides the scores behind key frames and a skim.
 Json scoring_options(const Sections& sections) {
     const Method method = methods::method_of(sections);
     Json options{{"method", to_string(method)}};
     if (sections.model) options["model"] = sections.model->fingerprint();
-    if (method == Method::fusion && (sections.fusion || !sections.model)) {
+    if (sections.fusion || (method == Method::fusion && !sections.model)) {
         const auto [features, backbone, object_rate] = sections.fusion.value_or(FusionOptions{});
         options["fusion"] = {{"features", to_string(features)},
                              {"backbone", to_string(backbone)},
@@ -44,16 +54,7 @@ Json scoring_options(const Sections& sections) {
     if (method == Method::multiview) {
         const auto [selector, over] = sections.multiview.value_or(MultiviewOptions{});
         options["multiview"] = {{"selector", to_string(selector)}, {"over", to_string(over)}};
-    }
-    return options;
-}
-
-Json event_options(const EventOptions& events) {
-    Json options{{"lead_in", output::to_json(events.lead_in)},
-                 {"lead_out", output::to_json(events.lead_out)}};
-    if (events.least_size) options["least_size"] = *events.least_size;
-    for (const auto [x, y, width, height] : events.regions) {
-        options["regions"].push_back({{"x", x}, {"y", y}, {"width", width}, {"height", height}});
+        options["multiview"]["events"] = event_options(sections.events.value_or(EventOptions{}));
     }
     return options;
 }

@@ -57,26 +57,6 @@ StillCallback adding_to(std::optional<Pictures>& pictures) {
     return pictures ? std::bind_front(&Pictures::add, &*pictures) : StillCallback();
 }
 
-/// An analysis has one callback for all its stills, so key frames and events are found apart.
-methods::Analysis analyse_apart(media::Video& video, Sections sections,
-                                const StillCallback& on_keyframe, const StillCallback& on_event) {
-    if (!on_keyframe || !on_event) {
-        return methods::analyse(video, sections, on_event ? on_event : on_keyframe);
-    }
-    Sections of_events = sections;
-    of_events.keyframes.reset();
-    of_events.shots = false;
-    methods::Analysis first = methods::analyse(video, of_events, on_event);
-    sections.events.reset();
-    sections.skim.reset();
-    methods::Analysis whole = methods::analyse(video, sections, on_keyframe);
-    whole.summary.events = std::move(first.summary.events);
-    whole.summary.skim = std::move(first.summary.skim);
-    whole.summary.importance = std::move(first.summary.importance);
-    whole.skim_warnings = std::move(first.skim_warnings);
-    return whole;
-}
-
 /// The job's sections, from one opening, with their files staged in `folder`.
 Json compute(const Recording& recording, const Identity& source, const Job& job,
              ResultFolder& folder) {
@@ -87,7 +67,7 @@ Json compute(const Recording& recording, const Identity& source, const Job& job,
     if (job.sections.events) event_pictures.emplace(event_gallery, recording, job.format, work);
     media::Video video(recording, job.run);
     auto [summary, keyframe_warnings, skim_warnings] =
-        analyse_apart(video, job.sections, adding_to(pictures), adding_to(event_pictures));
+        methods::analyse(video, job.sections, adding_to(pictures), adding_to(event_pictures));
     summary.source.path = source.address.parts.front();
     for (std::size_t number = 0; SourcePart& part : summary.source.parts) {
         part.path = source.address.parts[number++];

@@ -210,7 +210,8 @@ void check_sections(const Sections& sections) {
     check_method_options(sections);
 }
 
-Analysis analyse(media::Video& video, const Sections& sections, const StillCallback& on_still) {
+Analysis analyse(media::Video& video, const Sections& sections, const StillCallback& on_still,
+                 const StillCallback& on_event_still) {
     check_sections(sections);
     const FrameRange selection = video.selection();
     const bool has_method = sections.keyframes || sections.skim;
@@ -218,7 +219,7 @@ Analysis analyse(media::Video& video, const Sections& sections, const StillCallb
     const Basis basis = basis_of(method, has_method && sections.model);
 
     std::optional<std::vector<Event>> events;
-    if (sections.events) events = find_events(video, *sections.events, on_still);
+    if (sections.events) events = find_events(video, *sections.events, on_event_still);
 
     Audience audience(video, sections, basis);
     const Guidance guidance = consult_method(video, sections, basis, events, audience);
@@ -276,7 +277,8 @@ Summary analyse(const Recording& recording, const Sections& sections, const RunO
                 const StillCallback& on_still) {
     methods::check_sections(sections);
     media::Video video(recording, run);
-    auto [summary, keyframe_warnings, skim_warnings] = methods::analyse(video, sections, on_still);
+    auto [summary, keyframe_warnings, skim_warnings] =
+        methods::analyse(video, sections, on_still, on_still);
     std::ranges::move(keyframe_warnings, std::back_inserter(summary.warnings));
     std::ranges::move(skim_warnings, std::back_inserter(summary.warnings));
     return summary;

@@ -24,9 +24,10 @@ struct Analysis {
     std::vector<std::string> skim_warnings;
 };
 
-/// keyreel::analyse() on a video that is open already.
+/// keyreel::analyse() on a video that is open already, with the events' stills apart.
 [[nodiscard]] Analysis analyse(media::Video& video, const Sections& sections,
-                               const StillCallback& on_still = {});
+                               const StillCallback& on_still = {},
+                               const StillCallback& on_event_still = {});
 
 /// When the key frames begin that analyse() picks, given no count, if the method or its model
 /// gives `scores` to the rows of `table`. In seconds, ascending.
