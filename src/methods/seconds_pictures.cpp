@@ -22,8 +22,8 @@ using features::Columns;
 using features::Samples;
 using features::SecondRows;
 
-/// A larger batch is hardly faster for a network, and leaves cores idle for longer at the end.
-constexpr std::size_t pictures_per_batch = 4;
+/// As many as a network runs at once. More would leave cores idle for longer at the end.
+constexpr std::size_t pictures_per_batch = 5;
 
 /// As displayed, and made no larger.
 Image picture_to_measure(const media::Frame& frame) {
