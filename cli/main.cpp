@@ -24,7 +24,8 @@ int run(Request request) {
     if (!request.quiet && isatty(STDERR_FILENO) != 0) {
         request.job.run.progress = std::bind_front(&ProgressBar::update, &bar.emplace());
     }
-    const StopOnSignal signals;
+    using enum StopOnSignal::Meaning;
+    const StopOnSignal signals(request.command == Command::watch ? end_of_work : interruption);
     request.job.run.stop = signals.token();
 
     try {

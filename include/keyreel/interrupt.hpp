@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdint>
 #include <stop_token>
 #include <thread>
 
@@ -12,7 +13,15 @@ namespace keyreel {
 /// Make it before any other thread.
 class StopOnSignal {
 public:
-    StopOnSignal();
+    /// What a signal means to the program.
+    enum class Meaning : std::uint8_t {
+        interruption,
+        /// The usual way to end it. It gets half a minute, and then exits as it chooses.
+        end_of_work,
+    };
+
+    explicit StopOnSignal(Meaning meaning);
+    StopOnSignal() : StopOnSignal(Meaning::interruption) {}
     ~StopOnSignal();
     StopOnSignal(const StopOnSignal&) = delete;
     StopOnSignal& operator=(const StopOnSignal&) = delete;
@@ -23,6 +32,7 @@ public:
 private:
     void watch();
 
+    Meaning meaning_;
     sigset_t watched_{};
     sigset_t earlier_mask_{};
     std::stop_source source_;

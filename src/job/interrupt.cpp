@@ -12,7 +12,7 @@ constexpr int wake_signal = SIGURG;
 
 }  // namespace
 
-StopOnSignal::StopOnSignal() {
+StopOnSignal::StopOnSignal(Meaning meaning) : meaning_(meaning) {
     sigemptyset(&watched_);
     sigaddset(&watched_, wake_signal);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
@@ -38,12 +38,18 @@ void StopOnSignal::watch() {
         sigwait(&watched_, &signal);
     }
     source_.request_stop();
-    constexpr timespec grace{.tv_sec = 2, .tv_nsec = 0};
+    const bool is_usual = meaning_ == Meaning::end_of_work;
+    const timespec grace{.tv_sec = is_usual ? 30 : 2, .tv_nsec = 0};
     // Further signals wait too: a worker gets one from the terminal and one from its parent.
     sigset_t wake;
     sigemptyset(&wake);
     sigaddset(&wake, wake_signal);
     sigtimedwait(&wake, nullptr, &grace);
+    if (is_usual && leaving_) {
+        constexpr timespec at_once{};
+        while (sigtimedwait(&watched_, nullptr, &at_once) > 0) continue;  // The further ones.
+        return;
+    }
     pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
     raise(signal);
 }

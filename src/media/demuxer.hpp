@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 #include <vector>
 
+#include "media/container.hpp"
 #include "media/ffmpeg.hpp"
 #include "media/input.hpp"
 
@@ -42,21 +42,16 @@ public:
     [[nodiscard]] double share_read() const;
 
 private:
-    struct CloseBytes {
-        void operator()(AVIOContext* bytes) const;
-    };
-
     static int read_bytes(void* self, std::uint8_t* buffer, int size);
     static std::int64_t seek_bytes(void* self, std::int64_t offset, int whence);
 
     const AVInputFormat* probe();
     void open(const AVInputFormat* container);
-    [[nodiscard]] AVStream* pick_video() const;
 
     const Input& input_;
     std::int64_t offset_ = 0;
     DamageFlag damage_;
-    std::unique_ptr<AVIOContext, CloseBytes> bytes_;
+    OwnBytesPtr bytes_;
     InputFormatPtr format_;
     AVStream* video_ = nullptr;
 };

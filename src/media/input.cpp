@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cerrno>
 #include <filesystem>
 #include <optional>
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "keyreel/error.hpp"
+#include "media/container.hpp"
 #include "media/ffmpeg.hpp"
 
 extern "C" {
@@ -53,20 +55,11 @@ std::optional<Credentials> find_credentials(std::string_view url) {
 }
 
 bool names_a_secret(const std::string& parameter) {
-    constexpr std::array marks{"pass",      "pwd",  "secret",  "token",
-                               "signature", "auth", "api_key", "apikey"};
+    constexpr std::array marks{"pas", "pwd", "psw", "secret", "token", "signature", "auth", "key"};
     return parameter == "pw" || parameter == "sig" ||
            std::ranges::any_of(marks, [&](const char* mark) {
                return av_stristr(parameter.c_str(), mark) != nullptr;
            });
-}
-
-std::string with_password(std::string url, const std::string& password) {
-    const auto credentials = find_credentials(url);
-    if (password.empty() || !credentials || credentials->user_end != credentials->at) return url;
-    std::string escaped = ":";
-    for (const unsigned char letter : password) escaped += fmt::format("%{:02X}", letter);
-    return url.insert(credentials->at, escaped);
 }
 
 int stop_requested(void* token) {
@@ -102,16 +95,31 @@ std::string public_name(const std::string& input) {
     if (const auto credentials = find_credentials(name)) {
         name.erase(credentials->user_end, credentials->at - credentials->user_end);
     }
-    // Cameras and recorders often take the password as a parameter.
-    for (auto at = name.find_first_of("?&;"); at != std::string::npos;
-         at = name.find_first_of("?&;", at + 1)) {
-        const auto end = std::min(name.find_first_of("&;#", at + 1), name.size());
-        const auto equals = name.find('=', at);
-        if (equals < end && names_a_secret(name.substr(at + 1, equals - at - 1))) {
-            name.erase(equals + 1, end - equals - 1);
+    // Cameras and recorders often take the password as a parameter, and some within the path.
+    for (auto equals = name.find('='); equals != std::string::npos;
+         equals = name.find('=', equals + 1)) {
+        const auto start = name.find_last_of("/?&;=", equals - 1) + 1;
+        if (names_a_secret(name.substr(start, equals - start))) {
+            name.erase(equals + 1, name.find_first_of("&;#", equals) - equals - 1);
         }
     }
     return name;
+}
+
+std::string with_password(std::string url, const std::string& password) {
+    const auto credentials = find_credentials(url);
+    if (password.empty() || !credentials || credentials->user_end != credentials->at) return url;
+    return url.insert(credentials->at, ":" + escaped_for_url(password));
+}
+
+std::string escaped_for_url(const std::string& text) {
+    std::string escaped;
+    for (const unsigned char letter : text) {
+        // FFmpeg keeps only 127 letters of an RTSP login, so plain ones stay as they are.
+        escaped += letter < 128 && std::isalnum(letter) != 0 ? std::string(1, letter)
+                                                             : fmt::format("%{:02X}", letter);
+    }
+    return escaped;
 }
 
 std::string fingerprint(const std::string& path) { return Input(path, {}).fingerprint(); }
@@ -149,7 +157,7 @@ void Input::open_file(const std::string& path, const RunOptions& run) {
 
 void Input::copy_stream(const std::string& address, const RunOptions& run) {
     Dictionary options;
-    options.set("protocol_whitelist", is_url(address) ? "http,https,tcp,tls,httpproxy" : "file");
+    options.set("protocol_whitelist", is_url(address) ? web_protocols : "file");
     options.set("tls_verify", "1");
     options.set("rw_timeout", network_timeout_microseconds);
     if (!allows_playlists_) options.set("max_redirects", "0");

@@ -17,6 +17,12 @@ namespace keyreel::media {
 /// `input` as it may be shown and stored: a URL loses its password.
 [[nodiscard]] std::string public_name(const std::string& input);
 
+/// `url` with `password` put in, if it names a user and no password.
+[[nodiscard]] std::string with_password(std::string url, const std::string& password);
+
+/// `text` as it may stand anywhere in a URL.
+[[nodiscard]] std::string escaped_for_url(const std::string& text);
+
 /// Identifies a local file by its size and samples of its content, in about a millisecond.
 /// Equals `Source::fingerprint`. Throws InputError.
 [[nodiscard]] std::string fingerprint(const std::string& path);

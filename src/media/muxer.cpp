@@ -19,7 +19,14 @@ void Muxer::Close::operator()(AVFormatContext* format) const {
 
 Muxer::Muxer(const std::filesystem::path& file, const char* container, const StreamFormat& pictures,
              SoundTrack* sound)
-    : name_(file), sound_(sound) {
+    : Muxer(file, container, pictures, sound == nullptr ? StreamFormat{} : sound->format()) {
+    sound_ = sound;
+    if (sound_ != nullptr) next_sound_ = sound_->next();
+}
+
+Muxer::Muxer(const std::filesystem::path& file, const char* container, const StreamFormat& pictures,
+             const StreamFormat& sound)
+    : name_(file) {
     const std::string address = "file:" + name_;
     AVFormatContext* made = nullptr;
     check(avformat_alloc_output_context2(&made, nullptr, container, address.c_str()));
@@ -27,14 +34,13 @@ Muxer::Muxer(const std::filesystem::path& file, const char* container, const Str
     made->flags |= AVFMT_FLAG_BITEXACT;                      // No random identifiers.
     made->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // Keeps Dolby Vision's and 360° tags.
     add_stream(pictures);
-    if (sound_ != nullptr) add_stream(sound_->format());
+    if (sound.parameters) add_stream(sound);
 
     check(avio_open(&made->pb, address.c_str(), AVIO_FLAG_WRITE));
     Dictionary options;
     options.set("movflags", "+faststart");
     options.set("movie_timescale", "48000");  // Tracks end on this clock.
     check(avformat_write_header(made, options.address()));
-    if (sound_ != nullptr) next_sound_ = sound_->next();
 }
 
 void Muxer::add_stream(const StreamFormat& format) {
@@ -62,10 +68,14 @@ void Muxer::write(Packets pictures) {
     for (PacketPtr& picture : pictures) write(std::move(picture));
 }
 
-void Muxer::write_next_sound() {
-    const int status = write_to(sound_stream, *next_sound_);
+void Muxer::write_sound(AVPacket& sound) {
+    const int status = write_to(sound_stream, sound);
     // A container that unwraps copied packets refuses damaged ones, which would not play anyway.
     if (status != AVERROR_INVALIDDATA && status != AVERROR_PATCHWELCOME) check(status);
+}
+
+void Muxer::write_next_sound() {
+    write_sound(*next_sound_);
     next_sound_ = sound_->next();
 }
 

@@ -36,6 +36,11 @@ public:
     Muxer(const std::filesystem::path& file, const char* container, const StreamFormat& pictures,
           SoundTrack* sound = nullptr);
 
+    /// For sound that is handed over as it comes. `sound` has no parameters if there is none.
+    Muxer(const std::filesystem::path& file, const char* container, const StreamFormat& pictures,
+          const StreamFormat& sound);
+    void write_sound(AVPacket& sound);
+
     /// Takes pictures in decoding order.
     void write(PacketPtr picture);
     void write(Packets pictures);
@@ -56,7 +61,7 @@ private:
     std::string name_;
     std::unique_ptr<AVFormatContext, Close> format_;
     std::vector<AVRational> bases_;
-    SoundTrack* sound_;
+    SoundTrack* sound_ = nullptr;
     PacketPtr next_sound_;
 };
 

@@ -1,8 +1,5 @@
 #include "media/part.hpp"
 
-#include <fmt/format.h>
-#include <algorithm>
-#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,17 +15,7 @@ ParametersPtr stream_parameters(const Demuxer& demuxer, const Input& input) {
     const AVStream& stream = demuxer.video();
     ParametersPtr parameters = copy_of(*stream.codecpar);
     parameters->sample_aspect_ratio = stream.sample_aspect_ratio;
-    if (avcodec_find_decoder(parameters->codec_id) == nullptr) {
-        const bool known = parameters->codec_id != AV_CODEC_ID_NONE;
-        std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
-        input.fail(fmt::format("its video codec ({}) is not supported",
-                               known ? avcodec_get_name(parameters->codec_id)
-                                     : av_fourcc_make_string(tag.data(), parameters->codec_tag)));
-    }
-    if (std::max(parameters->width, parameters->height) > max_picture_side) {
-        input.fail(fmt::format("its pictures are {}x{}; the limit is {} pixels a side",
-                               parameters->width, parameters->height, max_picture_side));
-    }
+    if (const std::string cause = why_undecodable(*parameters); !cause.empty()) input.fail(cause);
     return parameters;
 }
 
@@ -63,18 +50,14 @@ Source describe(const Demuxer& demuxer, const Input& input, const VideoIndex& in
     return source;
 }
 
-bool is_still_image(const Demuxer& demuxer, const VideoIndex& index) {
-    const std::string_view format = demuxer.format().iformat->name;
-    return index.frame_count() == 1 && (format.ends_with("_pipe") || format.starts_with("image2"));
-}
-
 }  // namespace
 
 Part::Part(const std::string& name, const RunOptions& run) : input(name, run) {
     Demuxer demuxer(input);
     parameters = stream_parameters(demuxer, input);
     index = read_index(demuxer, input, run);
-    if (is_still_image(demuxer, index)) input.fail("a still picture, not a video");
+    if (index.frame_count() == 1 && is_image_format(*demuxer.format().iformat))
+        input.fail(only_a_still);
     source = describe(demuxer, input, index);
 }
 
