@@ -54,19 +54,28 @@ std::vector<std::int32_t> frames_beside(const media::Video& video,
 
 void read_planes(media::Video& video, std::span<const std::int32_t> frames, media::Size size,
                  std::string_view stage,
-                 const std::function<void(std::int64_t frame, Planes&&)>& take) {
+                 const std::function<void(std::int64_t frame, Planes&&)>& take,
+                 const Onlooker::See& see) {
     if (frames.empty()) return;
-    using Numbered = std::pair<std::int64_t, Planes>;
+    struct Numbered {
+        std::int64_t frame;
+        Planes planes;
+        media::Glance glance;
+    };
     video.scan<Numbered>(
         {stage, media::split_into_runs(video.index(), frames)},
-        [size](const media::FrameSource& next_frame, const auto& emit) {
+        [&](const media::FrameSource& next_frame, const auto& emit) {
             while (const std::optional<media::Frame> frame = next_frame()) {
                 if (frame->damaged) continue;
-                emit({frame->number, media::stretch_to_planes(*frame, size)},
-                     plane_count * size.width * size.height);
+                emit({frame->number, media::stretch_to_planes(*frame, size),
+                      see ? media::glance_at(*frame) : media::Glance{}},
+                     sizeof(Numbered) + (plane_count * size.width * size.height));
             }
         },
-        [&](Numbered&& picture) { take(picture.first, std::move(picture.second)); });
+        [&](Numbered&& picture) {
+            if (see) see(picture.frame, picture.glance);
+            take(picture.frame, std::move(picture.planes));
+        });
 }
 
 std::vector<std::int32_t> frames_to_learn_from(media::Video& video) {

@@ -10,15 +10,18 @@
 #include "core/planes.hpp"
 #include "learn/encoder_views.hpp"
 #include "media/video.hpp"
+#include "methods/onlooker.hpp"
 
 // The pictures that the autoencoder learns from and encodes. Lists of frames ascend.
 
 namespace keyreel::methods {
 
 /// Gives `take` the undamaged ones of `frames`, stretched to `size`: in order, on this thread.
+/// `see`, if given, gets a glance at each just before.
 void read_planes(media::Video& video, std::span<const std::int32_t> frames, media::Size size,
                  std::string_view stage,
-                 const std::function<void(std::int64_t frame, Planes&&)>& take);
+                 const std::function<void(std::int64_t frame, Planes&&)>& take,
+                 const Onlooker::See& see = {});
 
 /// The frames of the selection in which something moves, or all if nothing does.
 [[nodiscard]] std::vector<std::int32_t> frames_to_learn_from(media::Video& video);

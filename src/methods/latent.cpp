@@ -97,7 +97,7 @@ Model fit_encoder(media::Video& video, std::span<const std::int32_t> frames) {
 }
 
 void encode_frames(media::Video& video, const Model& encoder, std::span<const std::int32_t> frames,
-                   const CodeSink& sink) {
+                   const CodeSink& sink, const Onlooker::See& see) {
     if (encoder.method() != Method::multiview) {
         throw OptionError(fmt::format(
             "the model is for method {}; codes need one from `keyreel train --method multiview`",
@@ -107,7 +107,7 @@ void encode_frames(media::Video& video, const Model& encoder, std::span<const st
     const auto [width, height] = network.shape();
     CodeBatcher batcher(network, video.threads(), sink);
     read_planes(video, frames, {static_cast<int>(width), static_cast<int>(height)}, "encoding",
-                std::bind_front(&CodeBatcher::add, &batcher));
+                std::bind_front(&CodeBatcher::add, &batcher), see);
     batcher.flush();
 }
 

@@ -1,7 +1,7 @@
 #include "methods/multiview_rows.hpp"
 
 #include <algorithm>
-#include <map>
+#include <queue>
 #include <utility>
 
 #include "methods/features.hpp"
@@ -20,18 +20,13 @@ void glance_at_frames(media::Video& video, std::span<const std::int32_t> frames,
 
 void read_codes(media::Video& video, const Model& encoder, std::span<const std::int32_t> frames,
                 const RowReader::Sink& sink) {
-    constexpr std::size_t most_held = 16'384;
-    for (std::size_t first = 0; first < frames.size(); first += most_held) {
-        const auto some = frames.subspan(first, std::min(most_held, frames.size() - first));
-        std::map<std::int64_t, media::Glance> glances;
-        glance_at_frames(video, some, [&](std::int64_t frame, const media::Glance& glance) {
-            glances[frame] = glance;
-        });
-        encode_frames(video, encoder, some, [&](std::int64_t frame, std::span<const float> code) {
-            const auto seen = glances.find(frame);
-            if (seen != glances.end()) sink(frame, seen->second, {code.begin(), code.end()});
-        });
-    }
+    std::queue<media::Glance> waiting;  // For their codes.
+    const auto pass_on = [&](std::int64_t frame, std::span<const float> code) {
+        sink(frame, waiting.front(), {code.begin(), code.end()});
+        waiting.pop();
+    };
+    encode_frames(video, encoder, frames, pass_on,
+                  [&](std::int64_t, const media::Glance& glance) { waiting.push(glance); });
 }
 
 }  // namespace
