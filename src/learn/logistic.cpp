@@ -15,7 +15,7 @@
 namespace keyreel::learn {
 namespace {
 
-constexpr double penalty = 1.0 / 10;  ///< One over C.
+constexpr double logistic_penalty = 1.0 / 10;  ///< One over C.
 constexpr std::size_t gradient_rows = 1024;
 
 /// The mean cross-entropy with its penalty. A point is a slope for each column, then the intercept.
@@ -38,8 +38,8 @@ public:
             });
         Measurement total{.gradient = std::vector<float>(size_)};
         for (std::size_t column = 0; column < set_.columns; ++column) {
-            total.value += penalty / 2 * point[column] * point[column] / set_.size();
-            total.gradient[column] = penalty * point[column] / set_.size();
+            total.value += logistic_penalty / 2 * point[column] * point[column] / set_.size();
+            total.gradient[column] = logistic_penalty * point[column] / set_.size();
         }
         for (const Measurement& block : blocks) {
             total.value += block.value / set_.size();
@@ -52,7 +52,7 @@ public:
     [[nodiscard]] std::vector<float> hessian(const std::vector<float>& point) const {
         std::vector<float> sums(size_ * size_);
         for (std::size_t column = 0; column < set_.columns; ++column) {
-            sums[column * size_ + column] = penalty / set_.size();
+            sums[column * size_ + column] = logistic_penalty / set_.size();
         }
         constexpr std::size_t batch_rows = 4 * gradient_rows;
         const std::size_t panel_count = block_count(size_, panel_width);

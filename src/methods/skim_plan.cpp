@@ -20,7 +20,7 @@ constexpr double brief_gop = 2.1;
 
 /// Whether the longer GOPs spend bits at one rate throughout, as rate control or noise makes them.
 bool sizes_are_flat(const VideoIndex& index, std::span<const Gop> gops) {
-    constexpr double block_seconds = 2;
+    constexpr double least_block_seconds = 2;
     std::vector<float> rates;
     for (const Gop& gop : gops) {
         // From the end, to leave out what rate control saves just after the key picture.
@@ -28,7 +28,7 @@ bool sizes_are_flat(const VideoIndex& index, std::span<const Gop> gops) {
         for (double bytes = 1; --block.first > gop.frames.first;) {
             bytes += index.packet_of(block.first).payload;
             const double seconds = index.time(block).seconds();
-            if (seconds < block_seconds) continue;
+            if (seconds < least_block_seconds) continue;
             rates.push_back(static_cast<float>(std::log(std::exchange(bytes, 1) / seconds)));
             block.end = block.first;
         }
