@@ -12,6 +12,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
+from scipy.special import expit
 from transformers import DetrForObjectDetection, Dinov2Model
 
 type Pictures = NDArray[np.uint8]  # By picture, row, column and channel.
@@ -20,6 +21,7 @@ type Rows = NDArray[np.float32]  # A network's outputs, by picture.
 NETWORKS = ["resnet18", "dinov2-small", "vgg19", "detector"]
 BACKBONE_SIDE = 224
 DETECTOR_SIDE = 320
+BOXES = slice(-400, None)  # Of the detector's outputs. The classes' logits come first.
 MEANS = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
 DEVIATIONS = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
 
@@ -29,18 +31,18 @@ def seeded_vgg19(weights: Path) -> torch.nn.Module:
     with torch.device("meta"):
         whole = timm.create_model("vgg19")
     torch.manual_seed(0)
-    arrays = {
-        name: torch.empty(array.shape).uniform_(-1, 1).mul_((6 / fan_in) ** 0.5)
-        for name, array in whole.state_dict().items()
-        if name.startswith(("features.", "pre_logits.fc1."))
-        for fan_in in [array[0].numel() if array.dim() > 1 else 600]
-    }
+    arrays = {}
+    for name, array in whole.state_dict().items():
+        if name.startswith(("features.", "pre_logits.fc1.")):
+            # He's bound keeps the signal's size from layer to layer.
+            bound = (6 / array[0].numel()) ** 0.5 if name.endswith("weight") else 0.1
+            arrays[name] = torch.empty(array.shape).uniform_(-bound, bound)
     folder = weights / "timm/vgg19.tv_in1k"
     folder.mkdir(parents=True)
     save_file(arrays, folder / "model.safetensors")
     whole.load_state_dict(arrays, strict=False, assign=True)
-    head = whole.get_submodule("pre_logits")
-    return torch.nn.Sequential(*map(whole.get_submodule, ["features"]), *list(head.children())[:2])
+    parts = ["features", "pre_logits.fc1", "pre_logits.act1"]
+    return torch.nn.Sequential(*map(whole.get_submodule, parts))
 
 
 class Peer:
@@ -78,7 +80,7 @@ class Peer:
     def __call__(self, pictures: Pictures) -> Rows:
         result = self.model(self.input(pictures).to(next(self.model.parameters()).dtype))
         if self.name == "detector":
-            parts = [result.logits, result.pred_boxes.float().logit()]
+            parts = [result.logits, result.pred_boxes]
         else:
             parts = [result.pooler_output if self.name == "dinov2-small" else result]
         return torch.cat([part.flatten(1).float() for part in parts], 1).numpy()
@@ -101,7 +103,10 @@ def drive(driver: Path, peer: Peer, pictures: Pictures, precision: str, rounds: 
             list(map(str, command)), env=os.environ | {"KEYREEL_PRECISION": precision}, text=True
         )
     times, *rows = (line.split() for line in output.splitlines())
-    return Driven(float(times[0]), float(times[1]), np.array(rows, np.float32))
+    numbers = np.array(rows, np.float32)
+    if peer.name == "detector":
+        numbers[:, BOXES] = expit(numbers[:, BOXES])
+    return Driven(float(times[0]), float(times[1]), numbers)
 
 
 def least_cosine(ours: Rows, theirs: Rows) -> float:

@@ -19,6 +19,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_link_libraries(test_learn PRIVATE hwy::hwy xgboost::xgboost)
+target_link_libraries(test_pretrained PRIVATE hwy::hwy)
 add_test(NAME neural_self_check COMMAND neural_self_check)
 
 target_link_libraries(test_hevc PRIVATE PkgConfig::x265)

@@ -40,6 +40,8 @@ struct Window {
     [[nodiscard]] std::size_t places(std::size_t side) const {
         return (side + 2 * padding - size) / stride + 1;
     }
+
+    friend bool operator==(const Window&, const Window&) = default;
 };
 
 enum class Activation : std::uint8_t { none, relu, gelu };

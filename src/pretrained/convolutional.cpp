@@ -38,7 +38,7 @@ Value residual_block(GraphBuilder& graph, Value maps, const std::string& name, B
                                          .outputs = last.outputs,
                                          .window = centred(1, stride),
                                          .batch_norm = name + ".downsample.1"});
-    for (int number = 1; Layer & layer : plan) {
+    for (int number = 1; Layer& layer : plan) {
         layer.name = fmt::format("{}.conv{}", name, number);
         layer.batch_norm = fmt::format("{}.bn{}", name, number++);
         layer.activation = Activation::relu;

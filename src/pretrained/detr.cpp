@@ -59,13 +59,15 @@ public:
     }
 
     Value rectified(Value tokens, const std::string& name, std::size_t outputs = detr_width) {
-        return layer(tokens, {.name = name, .outputs = outputs, .activation = op::Activation::relu});
+        return layer(tokens,
+                     {.name = name, .outputs = outputs, .activation = op::Activation::relu});
     }
 
 private:
     Value add_and_norm(Value tokens, Value change, const std::string& projection,
                        const std::string& norm) {
-        const Value sum = layer(change, {.name = projection, .outputs = detr_width, .plus = tokens});
+        const Value sum =
+            layer(change, {.name = projection, .outputs = detr_width, .plus = tokens});
         return layer_norm(sum, norm, detr_epsilon);
     }
 };

@@ -24,8 +24,7 @@ Cell cell_at(std::size_t index, const MapShape& grid) {
 }
 
 bool suits_tiles(const neural::op::Convolution& layer) {
-    const auto [size, stride, padding] = layer.window;
-    return size == 3 && stride == 1 && padding == 1 && !layer.small_maps &&
+    return layer.window == Window{.size = 3, .padding = 1} && !layer.small_maps &&
            layer.inputs == padded(layer.inputs) && layer.outputs == padded(layer.outputs);
 }
 
@@ -121,7 +120,8 @@ MapShape IntegerConvolution::shape_after(const MapShape& input) const {
 
 void IntegerConvolution::run(MapsView input, const float* addends, float* output,
                              Scratch& scratch) const {
-    const Destination to{output, outputs_, biases_.data(), addends, activation_ == Activation::relu};
+    const Destination to{output, outputs_, biases_.data(), addends,
+                         activation_ == Activation::relu};
     if (tiled_) {
         run_by_tiles(input, to, scratch);
     } else {
@@ -134,7 +134,7 @@ void IntegerConvolution::run_by_windows(MapsView input, const Destination& to,
                                         Scratch& scratch) const {
     const MapShape places = shape_after(input.shape);
     const std::size_t depth = window_.size * window_.size * input.shape.channels;
-    const bool pointwise = window_.size == 1 && window_.stride == 1 && window_.padding == 0;
+    const bool pointwise = window_ == Window{};
     const std::size_t block = rows_at_a_time(places.pixels(), weights_, 96);
     float* covered = scratch.numbers.reserve(depth);
     scratch.rows.reset(block, depth);

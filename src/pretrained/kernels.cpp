@@ -33,7 +33,8 @@ HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 
 /// At most `count` values, then zeros.
 HWY_INLINE Floats load(const float* values, std::size_t count = lanes) {
-    return HWY_LIKELY(count >= lanes) ? hn::LoadU(floats, values) : hn::LoadN(floats, values, count);
+    return HWY_LIKELY(count >= lanes) ? hn::LoadU(floats, values)
+                                      : hn::LoadN(floats, values, count);
 }
 
 HWY_INLINE void store(Floats vector, float* values, std::size_t count = lanes) {

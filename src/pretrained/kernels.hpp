@@ -11,7 +11,8 @@ namespace keyreel::pretrained {
 
 /// Rounds `numbers` to whole multiples of a unit, and returns the unit. It is chosen to make the
 /// Euclidean length of `whole` just under 2¹⁵, so by the Cauchy-Schwarz inequality no dot product
-/// of two such vectors overflows. `whole` needs room for `padded` numbers; a zero completes its last pair.
+/// of two such vectors overflows. `whole` needs room for `padded` numbers; a zero completes its
+/// last pair.
 float round_to_integers(std::span<const float> numbers, std::int16_t* whole);
 
 [[nodiscard]] constexpr std::size_t padded(std::size_t count) { return (count + 31) / 32 * 32; }
