@@ -57,6 +57,16 @@ struct LiveClip::State {
                 {key.format->sound ? copy_of(*key.format->sound) : nullptr, live_tick}),
           start(to_live_ticks(key.seconds)) {}
 
+    /// A clip must start at a key frame, which may lie before a hole of hours. It closes that up.
+    std::int64_t place(const LivePacket& packet) {
+        constexpr std::int64_t longest_hold = std::int64_t{60} * live_tick.den;
+        const std::int64_t hold = to_live_ticks(packet.seconds) - start - latest;
+        if (hold > longest_hold) start += hold - live_tick.den;
+        const std::int64_t ticks = to_live_ticks(packet.seconds) - start;
+        latest = std::max(latest, ticks);
+        return ticks;
+    }
+
     void write_sound(AVPacket& packet) {
         constexpr std::int64_t least_step = live_tick.den / 1000;
         if (packet.pts < last_sound + least_step) return;  // Overlapping sound cannot be stored.
@@ -77,6 +87,7 @@ struct LiveClip::State {
     std::string container;
     Muxer muxer;
     std::int64_t start;
+    std::int64_t latest = 0;
     std::priority_queue<std::int64_t, std::vector<std::int64_t>, std::greater<>> waiting;
     std::int64_t last_picture = never;
     std::int64_t last_sound = never;
@@ -92,7 +103,7 @@ LiveClip::LiveClip(const std::filesystem::path& file, const LivePacket& key, con
 LiveClip::~LiveClip() = default;
 
 void LiveClip::write(const LivePacket& packet) {
-    const std::int64_t ticks = to_live_ticks(packet.seconds) - state_->start;
+    const std::int64_t ticks = state_->place(packet);
     if (ticks < 0) return;
     PacketPtr copy(allocated(av_packet_clone(packet.data.get())));
     copy->pts = ticks;

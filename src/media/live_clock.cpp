@@ -41,7 +41,8 @@ LiveClock::Place LiveClock::place(const Picture& picture) {
 double LiveClock::time_of(const Picture& picture, double latest) {
     constexpr double shortest_frame = 1.0 / 60;
     constexpr double hiccup = 1;
-    constexpr double longest_hole = 30 * 24 * 3600;
+    // A recorder resumes with a key frame. A long leap at another is a damaged stamp.
+    const double longest_hole = picture.key ? 30 * 24 * 3600 : 120;
     const double next = latest + picture.duration;
     if (timing_ == Timing::arrival) return std::max(latest + shortest_frame, picture.listened);
     if (timing_ == Timing::rate) return std::max(next, picture.listened - hiccup);

@@ -26,6 +26,7 @@ public:
         bool shows_last = true;  ///< Known to show after all that came before it.
         double listened = 0;     ///< Spent waiting for data, since the connection opened.
         WallTime arrived;
+        bool key = true;
     };
 
     struct Place {

@@ -219,9 +219,12 @@ bool LiveConnection::read(AVPacket& packet) {
         status = av_read_frame(format_.get(), &packet);
     }
     if (status < 0) {
-        if (finite_ && status == AVERROR_EOF && is_interrupted(this) == 0) return false;
+        // An MP4 whose index came last has nothing to give, and FFmpeg calls that damage.
+        const bool at_end = status == AVERROR_EOF || (status == AVERROR_INVALIDDATA && !has_read_);
+        if (finite_ && at_end && is_interrupted(this) == 0) return false;
         fail(status);
     }
+    has_read_ = true;
     listened_ += waiting_.seconds();
     if (packet.stream_index == video_->index) listened_at_video_ = listened_;
     begin_waiting();
@@ -234,7 +237,9 @@ void LiveConnection::fail(int status) const {
         throw LiveError(Prospect::passing, fmt::format("no video came for {} s", timeout_));
     if (source_.address.kind == LiveAddress::Kind::pipe) {
         const bool unreadable = status == AVERROR_INVALIDDATA || status == AVERROR_EOF;
-        throw LiveError(Prospect::lasting, unreadable ? not_video : error_text(status));
+        if (!unreadable) throw LiveError(Prospect::lasting, error_text(status));
+        throw LiveError(Prospect::lasting,
+                        has_read_ ? "the rest is damaged or cut off" : not_video);
     }
     const bool closed =
         status == AVERROR_EOF || (status == AVERROR(EIO) && (format_ || web_bytes_));

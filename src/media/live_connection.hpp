@@ -60,6 +60,7 @@ private:
     Stopwatch waiting_;
     double listened_ = 0;
     double listened_at_video_ = 0;
+    bool has_read_ = false;
     bool has_stalled_ = false;
     bool finite_ = false;
     WallTime opened_;

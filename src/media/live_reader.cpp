@@ -157,7 +157,8 @@ private:
                                                      .duration = duration,
                                                      .shows_last = shows_last,
                                                      .listened = connection_.listened(),
-                                                     .arrived = wall_time_now()});
+                                                     .arrived = wall_time_now(),
+                                                     .key = record.key});
         constexpr std::size_t deepest = 16;
         const auto waiting =
             std::ranges::count_if(recent_, [&](double other) { return other > place.seconds; });

@@ -167,6 +167,15 @@ def test_a_hole_in_a_recording_is_a_gap(keyreel, tmp_path, busy):
         assert_covers(keyreel, event)
 
 
+def test_a_clip_closes_up_a_hole_after_its_key_frame(keyreel, tmp_path):
+    hold = "setts=pts=PTS+gte(PTS*TB\\,3.2)*100/TB:dts=DTS+gte(DTS*TB\\,3.2)*100/TB"
+    plain = film(tmp_path / "plain.mkv", *H264, "-bf", 0, seconds=6, visits=[(3.4, 5)])
+    ffmpeg("-i", plain, "-c", "copy", "-bsf:v", hold, tmp_path / "held.mkv")
+    (event,) = piped(keyreel, (tmp_path / "held.mkv").read_bytes())("event")
+    assert event["offset"] == pytest.approx(103.2, abs=SLACK)
+    assert float(probe(tmp_path / event["clip"])[0]["duration"]) < 5
+
+
 def test_damage_is_a_gap_and_no_event(keyreel, gate):
     query = ["-select_streams", "v", "-show_entries", "packet=pos", "-of", "json", gate]
     packets = json.loads(subprocess.check_output(["ffprobe", "-v", "error", *query]))["packets"]

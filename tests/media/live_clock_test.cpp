@@ -17,7 +17,7 @@ struct ClockFeed {
     }
 
     LiveClock::Place next(double speed) {
-        last = clock.place({stamp, frame, true, waited, wall_time({}, waited + wall_step)});
+        last = clock.place({stamp, frame, true, waited, wall_time({}, waited + wall_step), key});
         stamp += frame;
         waited += frame / speed;
         return last;
@@ -33,6 +33,7 @@ struct ClockFeed {
     double stamp = 5000;
     double waited = 0;
     double wall_step = 0;
+    bool key = true;
     LiveClock::Place last;
 };
 
@@ -75,6 +76,16 @@ TEST(LiveClock, ARecordingIsTimedByItsStampsThoughItsPipePauses) {
     feed.stamp += 3600;
     EXPECT_NEAR(feed.play(20, 1000).seconds, 3800, 1e-6);
     EXPECT_EQ(feed.clock.origin(), WallTime{});
+}
+
+TEST(LiveClock, ADamagedStampShiftsNothing) {
+    ClockFeed feed;
+    feed.key = false;
+    feed.play(1, 1000);
+    feed.stamp += 50'000;
+    feed.next(1000);
+    feed.stamp -= 50'000;
+    EXPECT_NEAR(feed.next(1000).seconds, 1.04, 1e-6);
 }
 
 }  // namespace
