@@ -97,7 +97,8 @@ def box_video(bench: Bench) -> Path:
     start, end = VISIT
     scene = (
         "color=0x406080:640x360:r=25,drawgrid=w=40:h=40:c=0x305070[scene];color=yellow:80x90[box];"
-        f"[scene][box]overlay=x='W*(t-{start})/{end - start}':y=H/2:enable='between(t,{start},{end})'"
+        f"[scene][box]overlay=x='W*(t-{start})/{end - start}':y=H/2"
+        f":enable='between(t,{start},{end})'"
     )
     coding = ["-t", str(LOOP_SECONDS), "-c:v", "libx264", "-preset", "veryfast", "-g", "25"]
     return made(bench.cache / "watch.box.mp4", "-filter_complex", scene, *coding)

@@ -10,10 +10,10 @@ namespace keyreel::media {
 
 /// Gives B frames their times in a stream that has no timestamps. Frames come in with rising
 /// times, which it deals out again in the order in which the frames show.
-class DisplayOrder {
+class LiveOrder {
 public:
     /// At most `delay` frames ever wait for an earlier one. With 0 nothing changes or waits.
-    explicit DisplayOrder(int delay) : delay_(delay) {}
+    explicit LiveOrder(int delay) : delay_(delay) {}
 
     /// `order` sorts frames into display order.
     void push(LivePacket packet, std::int64_t order);

@@ -212,7 +212,7 @@ private:
     PacketFilterPtr header_finder_;
     LiveClock clock_;
     int reorder_depth_;
-    DisplayOrder order_;
+    LiveOrder order_;
     std::shared_ptr<const LiveFormat> format_;
     std::deque<double> recent_;  ///< The times of the last frames.
     std::int64_t highest_order_ = 0;
