@@ -12,7 +12,7 @@
 namespace keyreel {
 
 /// What to score, and how. Each method is scored label-free, and with every combination of a
-/// learner, a subsampler and a stepwise setting.
+/// learner, a subsampler, a stepwise setting and an augmented one.
 struct Comparison {
     /// Empty: the data set's stored features or else `automatic`, unless only models and files of
     /// scores are named.
@@ -26,12 +26,24 @@ struct Comparison {
     std::vector<Protocol> protocols;  ///< Empty: all that suit the labels.
     int folds = 5;                    ///< At least 2. Fewer are made of fewer videos.
     std::filesystem::path splits;     ///< A JSON or YAML file that replaces the folds.
+
+    /// For the fusion method, which runs with each. Empty: both.
+    std::vector<Fused> fused;
+    Backbone backbone = FusionOptions{}.backbone;
+    int object_rate = FusionOptions{}.object_rate;
+
+    std::vector<bool> augmented{true};  ///< Whether `Study::augment` is learned from.
+
+    /// Adds the row "nested": for each fold, the setting that does best in folds of that fold's
+    /// training videos.
+    bool nested = false;
 };
 
 struct Figure {
     std::string name;      ///< "tau", "rho", "f", "precision", "recall", "cusa" or "cuse".
     double mean = 0;       ///< Over videos.
     double deviation = 0;  ///< The sample standard deviation across videos; 0 for one.
+    double error = 0;      ///< The standard error of the mean.
 };
 
 /// One method or baseline under one protocol.
@@ -42,6 +54,10 @@ struct EvaluationRow {
     std::size_t videos = 0;         ///< Different ones. Splits may test a video more than once.
     std::optional<double> seconds;  ///< To fit and predict, in all folds. Absent for a baseline.
     std::optional<Recipe> recipe;   ///< If it was trained in folds.
+    bool augmented = false;         ///< It also learned from `Study::augment`.
+    std::optional<double>
+        pooled;  ///< For `seconds`: the figure of all the videos' seconds together.
+    std::vector<std::string> chosen;  ///< For "nested": the name of the row taken for each fold.
 };
 
 struct Evaluation {

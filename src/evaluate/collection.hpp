@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,18 +13,19 @@
 #include "datasets/dataset.hpp"
 #include "evaluate/feature_cache.hpp"
 #include "evaluate/protocols.hpp"
+#include "evaluate/second_parts.hpp"
 #include "keyreel/training.hpp"
 
 namespace keyreel::evaluate {
 
-/// Each video's features; absent for one that is missing or can't be read.
-using Measured = std::vector<std::optional<Features>>;
+/// One video's features, which live as long as its collection.
+struct Measured {
+    const FeatureTable* table = nullptr;  ///< Null if the video is missing or can't be read.
+    bool coded_anew = false;
+};
 
 /// `run` for one of a study's videos: all of it, with no progress of its own.
 [[nodiscard]] RunOptions for_one_video(RunOptions run);
-
-/// What `method` measures in a study.
-[[nodiscard]] FeatureOptions features_for(const Study& study, Method method);
 
 /// A data set in use: its labels, and what has been measured of its videos. A video that fails is
 /// reported once and left out from then on. Everything throws Cancelled.
@@ -44,37 +46,63 @@ public:
 
     /// The same for equal content under any name. Empty for a video that has only labels.
     [[nodiscard]] const std::string& identity(std::size_t video) const { return identity_[video]; }
+    [[nodiscard]] std::set<std::string> identities(std::span<const std::size_t> videos) const;
 
     [[nodiscard]] bool has_videos() const;
     [[nodiscard]] bool stores_features() const;
 
-    /// `method`, or none where stored features take the default method's place.
-    [[nodiscard]] std::optional<Method> source_for(Method method) const;
+    /// For each video. Without `options`, the stored features. Throws InputError if no video has
+    /// any.
+    [[nodiscard]] std::vector<Measured> features(const std::optional<FeatureOptions>& options);
 
-    /// Without `options`, the stored features. They live as long as the collection. Throws
-    /// InputError if no video has any.
-    [[nodiscard]] const Measured& features(const std::optional<FeatureOptions>& options);
+    /// Measures those of `sets` that a video lacks in one decoding, so that features() of the
+    /// fusion method only has to join them. Throws InputError if a network can't be had.
+    void measure_seconds(methods::SecondSets sets, const FusionOptions& options);
+
+    /// Gets a video's place and the options to run with. Throws InputError if the video fails.
+    using Work = std::function<void(std::size_t, const RunOptions&)>;
+
+    /// Does `work` for each of `videos` that is there, several at a time.
+    void for_each(std::vector<std::size_t> videos, std::string_view stage, const Work& work);
+
+    /// For `work` to tell the warnings and the damage that it met in its video.
+    void note(std::size_t video, std::span<const std::string> warnings, bool damaged);
+
+    /// Throws InputError, which says why no video served the method of that name.
+    [[noreturn]] void refuse(std::string_view method) const;
 
 private:
-    /// Gets a video's place and the options to run with; gives nothing to pass it over.
-    using Measure = std::function<std::optional<Features>(std::size_t, const RunOptions&)>;
+    /// Features of one kind, for each video.
+    using Shelf = std::vector<std::optional<Features>>;
 
+    /// What has been met in a video, and is not in the report yet.
+    struct Notes {
+        std::vector<std::string> warnings;
+        std::string error;
+        bool damaged = false;
+    };
+
+    [[nodiscard]] std::vector<std::size_t> all_videos() const;
     void identify_videos();
-    [[nodiscard]] Measured measure_all(std::string_view stage, const Measure& measure);
-    [[nodiscard]] Features cached(std::size_t video, const std::string& kind,
-                                  const std::function<Features()>& measure) const;
-    [[nodiscard]] Features features_of(std::size_t video, const FeatureOptions& options,
-                                       const RunOptions& run) const;
-    [[nodiscard]] Measured stored_features() const;
-    void warn(const std::string& warning);
+    void report_notes();
+
+    /// From the cache, and to it. Both note what the features tell.
+    [[nodiscard]] std::optional<Features> recall(std::size_t video, const std::string& kind);
+    [[nodiscard]] Features keep(std::size_t video, const std::string& kind, Features features);
+
+    [[nodiscard]] const Shelf& shelf_of(const FeatureOptions& options);
+    [[nodiscard]] Features measure(std::size_t video, const FeatureOptions& options,
+                                   const RunOptions& run);
+    [[nodiscard]] Shelf fused(const FeatureOptions& options);
 
     const Study& study_;
     datasets::Dataset dataset_;
     FeatureCache cache_;
     DatasetReport report_;
     std::vector<std::string> identity_;
+    std::vector<Notes> notes_;
     std::vector<Judge> judges_;
-    std::map<std::string, Measured> measured_;
+    std::map<std::string, Shelf> shelves_;  ///< By kind.
 };
 
 }  // namespace keyreel::evaluate

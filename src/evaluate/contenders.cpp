@@ -26,24 +26,6 @@ Scores choose_by(std::span<const float> values) {
     return scores;
 }
 
-/// Throws InputError unless the model learned from features like these.
-void check_fits(const learn::Inputs& inputs, const Features& features, const std::string& model,
-                const std::string& video) {
-    const auto fault = [&](std::string_view cause) {
-        return InputError(fmt::format("{}: {}", model, cause));
-    };
-    if (inputs.columns != column_names(features.table)) {
-        throw fault(fmt::format("it learned from {} features that are not the {} of {}",
-                                inputs.columns.size(), features.table.columns().size(), video));
-    }
-    if (inputs.features && *inputs.features != features.options) {
-        throw fault(
-            fmt::format("it learned from HEVC as it is, and {} has to be coded anew; train "
-                        "it with --reencode",
-                        video));
-    }
-}
-
 }  // namespace
 
 Examiner::Examiner(Collection& collection, std::vector<std::size_t> tested, bool wants_keyframes)
@@ -52,37 +34,33 @@ Examiner::Examiner(Collection& collection, std::vector<std::size_t> tested, bool
       wants_keyframes_(wants_keyframes),
       threads_(thread_count(collection.study().run.threads)) {}
 
-Contender Examiner::label_free(Method method) {
-    Contender contender{std::string(to_string(method))};
-    const Measured& measured = collection_.features(features_for(collection_.study(), method));
+Contender Examiner::label_free(const Source& source) {
+    Contender contender{source.name};
+    if (source.method == Method::multiview) {
+        ask_multiview({}, [&](std::size_t /*video*/) -> Contender& { return contender; });
+        return contender;
+    }
+    const std::vector<Measured> measured = collection_.features(source.features);
     for (const std::size_t video : tested_) {
-        const std::optional<Features>& features = measured[video];
-        if (!features) continue;
-        const FeatureTable& table = features->table;
-        const auto score = [&] { return methods::score(table, method, {}, threads_); };
-        ask(contender, video, table, score, method, false);
+        const FeatureTable* table = measured[video].table;
+        if (table == nullptr) continue;
+        const auto score = [&] { return methods::score(*table, source.method, {}, threads_); };
+        ask(contender, video, *table, score, source.method, false);
     }
     return contender;
 }
 
 std::vector<Contender> Examiner::model(const Model& model, const std::string& name) {
-    const learn::Model& content = model.content();
     Contender unseen{name};
     Contender seen{name + " (trained on these)"};
-    if (!content.inputs.features && !collection_.stores_features()) {
-        throw InputError(
-            fmt::format("{}: it learned from an HDF5 file's features, and {} stores none", name,
-                        collection_.report().path.string()));
-    }
-    const Measured& measured = collection_.features(content.inputs.features);
-    for (const std::size_t video : tested_) {
-        const std::optional<Features>& features = measured[video];
-        if (!features) continue;
-        check_fits(content.inputs, *features, name, collection_.dataset().videos[video].name);
-        const FeatureTable& table = features->table;
-        const auto score = [&] { return learn::predict(content, to_matrix(table), threads_); };
-        const bool is_seen = std::ranges::count(content.videos, collection_.identity(video)) > 0;
-        ask(is_seen ? seen : unseen, video, table, score, model.method(), true);
+    const auto taker = [&](std::size_t video) -> Contender& {
+        const std::string& identity = collection_.identity(video);
+        return std::ranges::count(model.content().videos, identity) > 0 ? seen : unseen;
+    };
+    if (model.method() == Method::multiview) {
+        ask_multiview(model, taker);
+    } else {
+        ask_scorer(model, name, taker);
     }
     return {std::move(unseen), std::move(seen)};
 }
@@ -99,62 +77,117 @@ Contender Examiner::outside(const std::vector<std::optional<FeatureTable>>& scor
     return contender;
 }
 
-Contender Examiner::in_folds(const Lessons& lessons, const Recipe& recipe,
-                             std::span<const datasets::Split> splits, std::string name) const {
-    Contender contender{std::move(name), recipe};
+Contender Examiner::in_folds(const Lessons& lessons, const Setting& setting,
+                             std::span<const datasets::Split> splits) const {
+    Contender contender{setting.name, setting};
     const Stopwatch stopwatch;
-    const std::vector<learn::Model> models = fit_folds(lessons, recipe, splits, contender.name);
+    // Networks this small gain nothing from a second thread, so their folds run side by side.
+    RunOptions run = collection_.study().run;
+    run.threads = is_network(setting.recipe.learner) ? threads_ : 1;
+    auto folds = parallel_map(splits.size(), run, setting.name, [&](std::size_t fold) {
+        return fit_and_answer(lessons, setting, splits[fold], threads_ / run.threads);
+    });
     contender.seconds = stopwatch.seconds();
-    for (std::size_t fold = 0; fold < splits.size(); ++fold) {
-        for (const Lesson& lesson : lessons.all()) {
-            if (!lesson.is_among(splits[fold].test)) continue;
-            const FeatureTable& table = *lesson.table;
-            const auto score = [&] {
-                return learn::predict(models[fold], to_matrix(table), threads_);
-            };
-            ask(contender, lesson.video, table, score, recipe.method, true);
+    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+        for (Answer& answer : folds[fold]) {
+            answer.fold = fold;
+            add_keyframes(answer, setting.recipe.method, true);
+            contender.answers.push_back(std::move(answer));
         }
     }
     return contender;
 }
 
-std::vector<learn::Model> Examiner::fit_folds(const Lessons& lessons, const Recipe& recipe,
-                                              std::span<const datasets::Split> splits,
-                                              std::string_view stage) const {
-    // Networks this small gain nothing from a second thread, so their folds run side by side.
-    RunOptions run = collection_.study().run;
-    run.threads = is_network(recipe.learner) ? threads_ : 1;
-    return parallel_map(splits.size(), run, stage, [&](std::size_t fold) {
-        std::set<std::string> held_out;
-        for (const std::size_t video : splits[fold].test) {
-            held_out.insert(collection_.identity(video));
+void Examiner::ask_scorer(const Model& model, const std::string& name, const Taker& taker) {
+    const learn::Model& content = model.content();
+    if (!content.inputs.features && !collection_.stores_features()) {
+        throw InputError(
+            fmt::format("{}: it learned from an HDF5 file's features, and {} stores none", name,
+                        collection_.report().path.string()));
+    }
+    const std::vector<Measured> measured = collection_.features(content.inputs.features);
+    for (const std::size_t video : tested_) {
+        const FeatureTable* table = measured[video].table;
+        if (table == nullptr) continue;
+        if (const auto cause =
+                methods::misfit(model, methods::column_names(*table), measured[video].coded_anew)) {
+            throw InputError(fmt::format("{} on {}: {}", name,
+                                         collection_.dataset().videos[video].name, *cause));
         }
-        const auto admit = [&](const Lesson& lesson) {
-            return (lesson.augments || lesson.is_among(splits[fold].train)) &&
-                   !held_out.contains(lesson.identity);
-        };
-        return lessons.fit(recipe, admit, threads_ / run.threads, [&](double /*done*/) {
-            if (run.stop.stop_requested()) throw Cancelled();
-        });
+        const auto score = [&] { return methods::score_by(content, *table, threads_); };
+        ask(taker(video), video, *table, score, model.method(), true);
+    }
+}
+
+void Examiner::ask_multiview(const std::optional<Model>& encoder, const Taker& taker) {
+    std::vector<std::optional<methods::Verdict>> verdicts(collection_.size());
+    std::vector<double> seconds(collection_.size());
+    const std::set<std::size_t> different(tested_.begin(), tested_.end());
+    collection_.for_each({different.begin(), different.end()}, to_string(Method::multiview),
+                         [&](std::size_t video, const RunOptions& run) {
+                             const Stopwatch stopwatch;
+                             media::Video opened(collection_.dataset().videos[video].file, run);
+                             verdicts[video] =
+                                 methods::multiview_verdict(opened, {.model = encoder});
+                             const Summary met = opened.summary();
+                             collection_.note(video, met.warnings, !met.lost.empty());
+                             seconds[video] = stopwatch.seconds();
+                         });
+    if (std::ranges::none_of(verdicts, [](const auto& one) { return one.has_value(); })) {
+        collection_.refuse(to_string(Method::multiview));
+    }
+    for (const std::size_t video : tested_) {
+        const std::optional<methods::Verdict>& verdict = verdicts[video];
+        if (!verdict) continue;
+        Contender& contender = taker(video);
+        contender.seconds += seconds[video];
+        contender.answers.push_back(
+            {video, {times_.emplace_back(verdict->times), verdict->scores, verdict->keyframes}});
+    }
+}
+
+std::vector<Answer> Examiner::fit_and_answer(const Lessons& lessons, const Setting& setting,
+                                             const datasets::Split& split, int threads) const {
+    const std::set<std::string> held_out = collection_.identities(split.test);
+    const auto admit = [&](const Lesson& lesson) {
+        return (lesson.augments ? setting.augmented : lesson.is_among(split.train)) &&
+               !held_out.contains(lesson.identity);
+    };
+    const learn::Model model = lessons.fit(setting.recipe, admit, threads, [&](double /*done*/) {
+        if (collection_.study().run.stop.stop_requested()) throw Cancelled();
     });
+    std::vector<Answer> answers;
+    for (const Lesson& lesson : lessons.all()) {
+        if (!lesson.is_among(split.test)) continue;
+        const FeatureTable& table = *lesson.table;
+        answers.push_back(
+            {lesson.video, {table.times(), methods::score_by(model, table, threads)}});
+    }
+    return answers;
 }
 
 void Examiner::ask(Contender& contender, std::size_t video, const FeatureTable& table,
                    const std::function<Scores()>& score, Method method, bool has_model) const {
-    const RunOptions run = for_one_video(collection_.study().run);
-    if (run.stop.stop_requested()) throw Cancelled();
+    if (collection_.study().run.stop.stop_requested()) throw Cancelled();
     const Stopwatch stopwatch;
-    Prediction prediction{table.times(), score()};
+    Answer answer{video, {table.times(), score()}};
     contender.seconds += stopwatch.seconds();
+    add_keyframes(answer, method, has_model);
+    contender.answers.push_back(std::move(answer));
+}
 
-    const datasets::LabelledVideo& labelled = collection_.dataset().videos[video];
-    if (wants_keyframes_ && !labelled.file.empty() &&
-        labelled.labels.kind == datasets::LabelKind::keyframes) {
-        media::Video opened(labelled.file, run);
-        prediction.keyframes =
-            methods::keyframe_times(opened, method, table, prediction.scores, has_model);
+void Examiner::add_keyframes(Answer& answer, Method method, bool has_model) const {
+    const datasets::LabelledVideo& labelled = collection_.dataset().videos[answer.video];
+    if (!wants_keyframes_ || labelled.file.empty() ||
+        labelled.labels.kind != datasets::LabelKind::keyframes) {
+        return;
     }
-    contender.answers.push_back({video, std::move(prediction)});
+    Prediction& prediction = answer.prediction;
+    const FeatureTable rows({prediction.times.begin(), prediction.times.end()});
+    const RunOptions run = for_one_video(collection_.study().run);
+    media::Video opened(labelled.file, run);
+    prediction.keyframes =
+        methods::keyframe_times(opened, method, rows, prediction.scores, has_model);
 }
 
 }  // namespace keyreel::evaluate

@@ -10,11 +10,12 @@
 #include <numeric>
 #include <utility>
 
-#include "core/threads.hpp"
 #include "evaluate/contenders.hpp"
 #include "evaluate/folds.hpp"
+#include "evaluate/nested.hpp"
 #include "evaluate/scoreboard.hpp"
 #include "keyreel/error.hpp"
+#include "methods/fusion.hpp"
 
 namespace keyreel {
 namespace evaluate {
@@ -22,72 +23,13 @@ namespace {
 
 using datasets::Split;
 
-void check(const Study& study, const Comparison& comparison) {
-    check_threads(study.run.threads);
-    check_device(study, comparison.learners);
-    if (comparison.folds < 2) throw OptionError("there must be at least 2 folds");
-    if (comparison.subsamplers.empty() || comparison.stepwise.empty()) {
-        throw OptionError("a grid needs at least one subsampler and one stepwise setting");
-    }
-    if (!comparison.learners.empty() &&
-        std::ranges::count(comparison.methods, Method::multiview) > 0) {
-        throw OptionError("method multiview takes no --learner; evaluate it by itself");
-    }
-    const Comparison plain;
-    if (comparison.learners.empty() &&
-        (!study.augment.empty() || comparison.subsamplers != plain.subsamplers ||
-         comparison.stepwise != plain.stepwise)) {
-        throw OptionError("--augment, --subsampler and --stepwise need a --learner");
-    }
-}
-
-/// The methods to run. An absent one stands for the data set's stored features.
-std::vector<std::optional<Method>> methods_for(const Comparison& comparison,
-                                               const Collection& collection) {
-    std::vector<std::optional<Method>> methods;
-    std::ranges::transform(comparison.methods, std::back_inserter(methods),
-                           [&](Method method) { return collection.source_for(method); });
-    const bool names_others = !comparison.models.empty() || !comparison.scores.empty();
-    if (methods.empty() &&
-        (!comparison.learners.empty() || (!names_others && collection.has_videos()))) {
-        methods.push_back(collection.source_for(Method::automatic));
-    }
-    return methods;
-}
-
-std::vector<Recipe> grid_of(const Comparison& comparison, Method method) {
-    std::vector<Recipe> grid;
-    for (const Learner learner : comparison.learners) {
-        for (const Subsampler subsampler : comparison.subsamplers) {
-            for (const bool stepwise : comparison.stepwise) {
-                grid.push_back({method, learner, subsampler, stepwise});
-            }
-        }
-    }
-    return grid;
-}
-
-std::string name_of(const Recipe& recipe, std::optional<Method> method) {
-    std::string name =
-        fmt::format("{} {}", method ? to_string(*method) : "stored", to_string(recipe.learner));
-    if (recipe.subsampler != Subsampler::none) {
-        name += fmt::format(" {}", to_string(recipe.subsampler));
-    }
-    return recipe.stepwise ? name + " stepwise" : name;
-}
-
-/// Folds of the first data set's videos that have features.
-std::vector<Split> folds_of(const Lessons& lessons, const Study& study, std::size_t count) {
+/// The first data set's videos that have features.
+std::vector<std::size_t> videos_in(const Lessons& lessons) {
     std::vector<std::size_t> videos;
     for (const Lesson& lesson : lessons.all()) {
         if (!lesson.augments) videos.push_back(lesson.video);
     }
-    if (videos.size() < 2) {
-        throw InputError(study.dataset.string() +
-                         ": folds need at least two videos, and it has one; to test on it, train "
-                         "a model on others and name that with --model");
-    }
-    return deal_folds(std::move(videos), count, study.seed);
+    return videos;
 }
 
 /// Every video, or those that `splits` test, as often as they do.
@@ -100,13 +42,13 @@ std::vector<std::size_t> tested_by(const std::vector<Split>& splits, std::size_t
 
 class Evaluator {
 public:
-    Evaluator(const Study& study, const Comparison& comparison)
+    Evaluator(const Study& study, const Comparison& comparison, std::span<const Model> models)
         : study_(study),
           comparison_(comparison),
           protocols_(comparison.protocols.empty()
                          ? std::vector(all_protocols.begin(), all_protocols.end())
                          : comparison.protocols),
-          models_(comparison.models.begin(), comparison.models.end()),
+          models_(models),
           collections_(open_collections(
               study, protocols_,
               std::span(comparison.methods)
@@ -127,9 +69,15 @@ public:
             std::ranges::move(examiner_.model(models_[number], comparison_.models[number].string()),
                               std::back_inserter(contenders_));
         }
-        for (const std::optional<Method> method : methods_for(comparison_, collection())) {
-            if (method) contenders_.push_back(examiner_.label_free(*method));
-            if (!comparison_.learners.empty()) run_grid(method);
+        const std::vector<Source> sources = sources_of(comparison_, collection());
+        measure_fused(sources);
+        if (!comparison_.learners.empty()) prepare_grid(sources);
+        for (std::size_t place = 0; place < sources.size(); ++place) {
+            const Source& source = sources[place];
+            if (source.features) contenders_.push_back(examiner_.label_free(source));
+            for (const Setting& setting : settings_of(comparison_, study_, source)) {
+                try_setting(lessons_[place], setting);
+            }
         }
         evaluation_.datasets = reports_of(collections_);
         for (const Protocol protocol : protocols_) add_rows(protocol);
@@ -140,23 +88,60 @@ public:
 private:
     Collection& collection() { return collections_.front(); }
 
-    void run_grid(std::optional<Method> method) {
-        const Lessons lessons(collections_, method);
-        const std::vector<Split> splits =
-            splits_.empty() ? folds_of(lessons, study_, comparison_.folds) : splits_;
-        evaluation_.folds = splits.size();
-        for (const Recipe& recipe : grid_of(comparison_, method.value_or(Method::automatic))) {
-            const std::string name = name_of(recipe, method);
-            try {
-                contenders_.push_back(examiner_.in_folds(lessons, recipe, splits, name));
-            } catch (const InputError& error) {
-                errors_.push_back(fmt::format("{} (for {})", error.what(), name));
-            }
+    /// Takes all that the fusion method's sources join from one decoding of each video.
+    void measure_fused(std::span<const Source> sources) {
+        methods::SecondSets sets;
+        for (const Source& source : sources) {
+            if (source.features) sets = methods::joined(sets, methods::sets_of(*source.features));
+        }
+        for (Collection& each : collections_) {
+            each.measure_seconds(sets, {{}, comparison_.backbone, comparison_.object_rate});
+        }
+    }
+
+    /// All sources get the same folds, of the videos that have all their features.
+    void prepare_grid(std::span<const Source> sources) {
+        for (const Source& source : sources) lessons_.emplace_back(collections_, source.features);
+        std::vector<std::size_t> usable = videos_in(lessons_.front());
+        for (const Lessons& lessons : lessons_) {
+            const std::vector<std::size_t> own = videos_in(lessons);
+            std::erase_if(usable, [&](auto video) { return std::ranges::count(own, video) == 0; });
+        }
+        if (splits_.empty() && usable.size() < 2) {
+            throw InputError(study_.dataset.string() +
+                             ": folds need at least two videos, and it has one; to test on it, "
+                             "train a model on others and name that with --model");
+        }
+        if (splits_.empty()) splits_ = deal_folds(usable, comparison_.folds, study_.seed);
+        evaluation_.folds = splits_.size();
+        if (!comparison_.nested) return;
+        if (std::ranges::any_of(splits_, [](auto& split) { return split.train.size() < 2; })) {
+            throw InputError(study_.dataset.string() +
+                             ": --nested needs at least two videos to learn from in each fold");
+        }
+        inner_ = inner_folds(splits_, study_.seed);
+    }
+
+    void try_setting(const Lessons& lessons, const Setting& setting) {
+        std::string_view where;
+        try {
+            contenders_.push_back(examiner_.in_folds(lessons, setting, splits_));
+            if (!comparison_.nested) return;
+            where = ", in inner folds";
+            candidates_.push_back(
+                {contenders_.back(), examiner_.in_folds(lessons, setting, inner_.fits)});
+        } catch (const InputError& error) {
+            errors_.push_back(fmt::format("{} (for {}{})", error.what(), setting.name, where));
         }
     }
 
     void add_rows(Protocol protocol) {
-        std::vector<EvaluationRow> rows = score_rows(protocol, collection(), tested_, contenders_);
+        std::vector<Contender> contenders = contenders_;
+        if (!candidates_.empty()) {
+            contenders.push_back(
+                choose_nested(protocol, collection(), splits_, inner_, candidates_));
+        }
+        std::vector<EvaluationRow> rows = score_rows(protocol, collection(), tested_, contenders);
         if (rows.empty() && !comparison_.protocols.empty()) {
             errors_.push_back(fmt::format(
                 "{}: the {} protocol needs labels, videos or short enough shots that it lacks",
@@ -168,14 +153,17 @@ private:
     const Study& study_;
     const Comparison& comparison_;
     std::vector<Protocol> protocols_;
-    std::vector<Model> models_;
+    std::span<const Model> models_;
     Collections collections_;
-    std::vector<Split> splits_;  ///< From a file; else empty.
+    std::vector<Split> splits_;  ///< From a file; else empty until folds are dealt.
     std::vector<std::size_t> tested_;
     Examiner examiner_;
     std::deque<std::vector<std::optional<FeatureTable>>> outside_;
+    std::vector<Lessons> lessons_;  ///< For each source, if there are learners.
+    InnerFolds inner_;
     std::vector<Contender> contenders_;
-    std::vector<std::string> errors_;  ///< Of rows that were asked for and can't be given.
+    std::vector<Candidate> candidates_;  ///< For the nested choice.
+    std::vector<std::string> errors_;    ///< Of rows that were asked for and can't be given.
     Evaluation evaluation_;
 };
 
@@ -183,8 +171,9 @@ private:
 }  // namespace evaluate
 
 Evaluation evaluate_methods(const Study& study, const Comparison& comparison) {
-    evaluate::check(study, comparison);
-    return evaluate::Evaluator(study, comparison).run();
+    const std::vector<Model> models(comparison.models.begin(), comparison.models.end());
+    evaluate::check_options(study, comparison, models);
+    return evaluate::Evaluator(study, comparison, models).run();
 }
 
 }  // namespace keyreel

@@ -19,14 +19,19 @@ Json to_json(const EvaluationRow& row) {
     for (const Figure& figure : row.figures) {
         json[figure.name] = figure.mean;
         json[figure.name + "_sd"] = figure.deviation;
+        json[figure.name + "_se"] = figure.error;
     }
+    if (row.pooled) json["pooled_f"] = *row.pooled;
     json["videos"] = row.videos;
     if (row.seconds) json["seconds"] = *row.seconds;
     if (const auto& recipe = row.recipe) {
         json["learner"] = to_string(recipe->learner);
         json["subsampler"] = to_string(recipe->subsampler);
         json["stepwise"] = recipe->stepwise;
+        json["augmented"] = row.augmented;
+        if (recipe->method == Method::fusion) json["features"] = to_string(recipe->fusion.features);
     }
+    if (!row.chosen.empty()) json["chosen"] = row.chosen;
     return json;
 }
 
@@ -46,6 +51,29 @@ Json to_json(const DatasetReport& report) {
     return json;
 }
 
+std::string heading_for(const EvaluationRow& row, std::size_t width) {
+    std::string text = fmt::format("\n{:<{}}", to_string(row.protocol), width + 2);
+    for (const Figure& figure : row.figures) text += fmt::format("{:>16}", figure.name);
+    return text + fmt::format("{:>8}{}  videos  time, s\n", "s.e.", row.pooled ? "  pooled" : "");
+}
+
+std::string lines_of(const EvaluationRow& row, std::size_t width) {
+    std::string text = fmt::format("  {:<{}}", printable(row.name), width);
+    for (const Figure& figure : row.figures) {
+        text += row.videos > 1 ? fmt::format("{:>8.3f} ± {:.3f}", figure.mean, figure.deviation)
+                               : fmt::format("{:>8.3f}{:8}", figure.mean, "");
+    }
+    text +=
+        row.videos > 1 ? fmt::format("{:>8.3f}", row.figures.front().error) : std::string(8, ' ');
+    if (row.pooled) text += fmt::format("{:>8.3f}", *row.pooled);
+    text += fmt::format("{:>8}", row.videos);
+    if (row.seconds) text += fmt::format("{:>9.2f}", *row.seconds);
+    for (std::size_t fold = 0; fold < row.chosen.size(); ++fold) {
+        text += fmt::format("\n    fold {}: {}", fold + 1, row.chosen[fold]);
+    }
+    return text + '\n';
+}
+
 }  // namespace
 
 std::string to_text(const Evaluation& evaluation) {
@@ -56,7 +84,7 @@ std::string to_text(const Evaluation& evaluation) {
                             printable(report.path.native()), report.layout, report.labelled,
                             report.missing.size(), report.seconds);
     }
-    text += "Mean ± standard deviation across videos";
+    text += "Mean ± standard deviation across videos, and the first mean's standard error";
     if (evaluation.folds > 0) text += fmt::format("; learners ran in {} folds", evaluation.folds);
     text += '\n';
 
@@ -64,20 +92,9 @@ std::string to_text(const Evaluation& evaluation) {
     for (const auto& row : evaluation.rows) width = std::max(width, printable(row.name).size());
     std::optional<Protocol> heading;
     for (const EvaluationRow& row : evaluation.rows) {
-        if (heading != row.protocol) {
-            heading = row.protocol;
-            text += fmt::format("\n{:<{}}", to_string(row.protocol), width + 2);
-            for (const Figure& figure : row.figures) text += fmt::format("{:>16}", figure.name);
-            text += "  videos  time, s\n";
-        }
-        text += fmt::format("  {:<{}}", printable(row.name), width);
-        for (const Figure& figure : row.figures) {
-            text += row.videos > 1 ? fmt::format("{:>8.3f} ± {:.3f}", figure.mean, figure.deviation)
-                                   : fmt::format("{:>8.3f}{:8}", figure.mean, "");
-        }
-        text += fmt::format("{:>8}", row.videos);
-        if (const auto seconds = row.seconds) text += fmt::format("{:>9.2f}", *seconds);
-        text += '\n';
+        if (heading != row.protocol) text += heading_for(row, width);
+        heading = row.protocol;
+        text += lines_of(row, width);
     }
     return text;
 }

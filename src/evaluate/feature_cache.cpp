@@ -40,17 +40,25 @@ const std::string& this_build() {
 
 /// Covers all that an entry holds, and the build.
 std::string seal_of(const Features& features) {
-    return fmt::format("{} {} {:x} {}", this_build(), content_hash(features.table),
-                       hash_on(0, features.table.times()), features.options.reencode);
+    XXH64_hash_t rest = hash_on(0, features.table.times());
+    for (const std::string& warning : features.warnings) rest = hash_on(rest, warning);
+    return fmt::format("{} {} {:x} {}", this_build(), content_hash(features.table), rest,
+                       features.options.reencode);
 }
+
+std::string warning_key(std::size_t number) { return fmt::format("warning {}", number); }
 
 /// Throws for a file that `store` did not write.
 Features read_entry(const fs::path& path, const safetensors::Header& header) {
     const std::string file = read_file(path);
     Features features{FeatureTable(numbers_at<double>(file, header.arrays.at("time")))};
-    for (std::size_t column = 0; column + 1 < header.arrays.size(); ++column) {
+    for (std::size_t column = 0; header.arrays.contains(std::to_string(column)); ++column) {
         const std::string key = std::to_string(column);
         features.table.add(header.metadata.at(key), numbers_at<float>(file, header.arrays.at(key)));
+    }
+    while (header.arrays.contains(warning_key(features.warnings.size()))) {
+        const safetensors::Place& place = header.arrays.at(warning_key(features.warnings.size()));
+        features.warnings.push_back(file.substr(place.offset, place.size));
     }
     features.options.reencode = header.metadata.at("reencode") == "true";
     return features;
@@ -102,6 +110,9 @@ void FeatureCache::store(const std::string& key, const Features& features) const
         const std::string number = std::to_string(arrays.size() - 1);
         metadata[number] = column.name;
         arrays.push_back(safetensors::entry(number, column.values));
+    }
+    for (std::size_t number = 0; number < features.warnings.size(); ++number) {
+        arrays.push_back({warning_key(number), "U8", features.warnings[number]});
     }
     save_file(folder_ / key, safetensors::serialize(metadata, arrays), true);
 }

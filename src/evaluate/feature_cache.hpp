@@ -27,7 +27,7 @@ public:
     /// measure differently, stored it. Of its options, only `reencode` is kept.
     [[nodiscard]] std::optional<Features> find(const std::string& key) const;
 
-    /// Keeps the table, and no warnings. Throws OutputError.
+    /// Keeps the table and the warnings, and not what is lost. Throws OutputError.
     void store(const std::string& key, const Features& features) const;
 
 private:

@@ -6,28 +6,22 @@
 #include <utility>
 
 #include "keyreel/error.hpp"
+#include "methods/features.hpp"
 
 namespace keyreel::evaluate {
 namespace {
 
 /// HEVC is read as it is only if all the videos can be.
-FeatureOptions common_options(Collections& collections, Method method) {
-    const FeatureOptions options = features_for(collections.front().study(), method);
+FeatureOptions common_options(Collections& collections, FeatureOptions options) {
     for (Collection& collection : collections) {
-        for (const auto& features : collection.features(options)) {
-            if (features && features->options.reencode) return features->options;
+        if (std::ranges::any_of(collection.features(options), &Measured::coded_anew)) {
+            options.reencode = true;
         }
     }
     return options;
 }
 
 }  // namespace
-
-void check_device(const Study& study, std::span<const Learner> learners) {
-    if (study.device != Device::cpu && std::ranges::none_of(learners, is_network)) {
-        throw OptionError("--device cuda is for training the learners lstm and cnn");
-    }
-}
 
 Collections open_collections(const Study& study, std::span<const Protocol> protocols,
                              std::span<const Method> methods) {
@@ -45,35 +39,28 @@ std::vector<DatasetReport> reports_of(const Collections& collections) {
     return reports;
 }
 
-std::vector<std::string> column_names(const FeatureTable& table) {
-    std::vector<std::string> names;
-    for (const FeatureTable::Column& column : table.columns()) names.push_back(column.name);
-    return names;
-}
-
 bool Lesson::is_among(std::span<const std::size_t> videos) const {
     return !augments && std::ranges::count(videos, video) > 0;
 }
 
-Lessons::Lessons(Collections& collections, std::optional<Method> method)
+Lessons::Lessons(Collections& collections, const std::optional<FeatureOptions>& features)
     : study_(collections.front().study()) {
-    if (method) inputs_.features = common_options(collections, *method);
+    if (features) inputs_.features = common_options(collections, *features);
     for (Collection& collection : collections) {
         const bool augments = &collection != &collections.front();
-        const Measured& measured = collection.features(inputs_.features);
+        const std::vector<Measured> measured = collection.features(inputs_.features);
         for (std::size_t video = 0; video < measured.size(); ++video) {
-            const std::optional<Features>& features = measured[video];
-            if (!features) continue;
-            const FeatureTable& table = features->table;
-            if (lessons_.empty()) inputs_.columns = column_names(table);
-            if (column_names(table) != inputs_.columns) {
-                throw InputError(fmt::format(
-                    "{}: it stores {} features, and {} has {}", collection.report().path.string(),
-                    table.columns().size(), study_.dataset.string(), inputs_.columns.size()));
+            const FeatureTable* table = measured[video].table;
+            if (table == nullptr) continue;
+            const std::vector<std::string> columns = methods::column_names(*table);
+            if (lessons_.empty()) inputs_.columns = columns;
+            if (columns != inputs_.columns) {
+                throw InputError(fmt::format("{}: it stores {} features, and {} has {}",
+                                             collection.report().path.string(), columns.size(),
+                                             study_.dataset.string(), inputs_.columns.size()));
             }
-            lessons_.push_back({video, augments, collection.identity(video), &table,
-                                collection.judge(video).targets(method.value_or(Method::automatic),
-                                                                table.times())});
+            lessons_.push_back(
+                {video, augments, collection.identity(video), table, &collection.judge(video)});
         }
     }
 }
@@ -84,7 +71,8 @@ learn::Model Lessons::fit(const Recipe& recipe, const std::function<bool(const L
     std::vector<std::string> videos;
     for (const Lesson& lesson : lessons_) {
         if (!admit(lesson)) continue;
-        examples.push_back({to_matrix(*lesson.table), lesson.targets});
+        examples.push_back(
+            {to_matrix(*lesson.table), lesson.judge->targets(recipe, lesson.table->times())});
         videos.push_back(lesson.identity);
     }
     try {

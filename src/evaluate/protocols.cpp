@@ -123,9 +123,16 @@ Figures Judge::score(Protocol protocol, Baseline baseline, std::uint64_t seed) c
     throw std::logic_error("no such baseline");
 }
 
-std::vector<float> Judge::targets(Method method, std::span<const double> times) const {
+std::vector<float> Judge::targets(const Recipe& recipe, std::span<const double> times) const {
     const Panel& panel = state_->panel();
-    return method == Method::coding ? union_targets(panel, times) : mean_targets(panel, times);
+    if (recipe.method == Method::coding) return union_targets(panel, times);
+    const bool classifies = recipe.method == Method::fusion && !is_network(recipe.learner) &&
+                            recipe.learner != Learner::ranker &&
+                            recipe.fusion.features != Fused::context;
+    if (!classifies) return mean_targets(panel, times);
+    // People hardly ever pick their key frames from the same second.
+    return panel.kind == LabelKind::keyframes ? union_targets(panel, times)
+                                              : informative_targets(panel, times);
 }
 
 }  // namespace keyreel::evaluate

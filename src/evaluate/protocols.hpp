@@ -10,6 +10,7 @@
 #include "core/scores.hpp"
 #include "datasets/dataset.hpp"
 #include "keyreel/protocol.hpp"
+#include "keyreel/recipe.hpp"
 
 // Scoring one video against its labels. docs/protocols.md defines the protocols.
 
@@ -29,8 +30,12 @@ enum class Baseline : std::uint8_t { people, random, keep_all, evenly_spaced, ma
 /// The names of a protocol's figures, such as "tau" and "rho". The first is the main one.
 [[nodiscard]] std::span<const std::string_view> figure_names(Protocol protocol);
 
-/// In the order of figure_names(). Absent where the protocol says nothing of the case.
+/// In the order of figure_names(); those of `seconds` go on with counts for pooled_macro_f1().
+/// Absent where the protocol says nothing of the case.
 using Figures = std::optional<std::vector<double>>;
+
+/// Over all the seconds of some videos together, from their figures by `seconds`.
+[[nodiscard]] double pooled_macro_f1(std::span<const std::vector<double>> videos);
 
 /// What the protocols need of a video's pictures, whatever method is scored: its segments and,
 /// for key frame labels, every frame's hues. The table depends on the video and on whether `kind`
@@ -53,8 +58,9 @@ public:
     [[nodiscard]] Figures score(Protocol protocol, const Prediction& prediction) const;
     [[nodiscard]] Figures score(Protocol protocol, Baseline baseline, std::uint64_t seed) const;
 
-    /// What `method` is to learn, from 0 to 1, for rows that begin at `times`.
-    [[nodiscard]] std::vector<float> targets(Method method, std::span<const double> times) const;
+    /// What `recipe` is to learn, from 0 to 1, for rows that begin at `times`.
+    [[nodiscard]] std::vector<float> targets(const Recipe& recipe,
+                                             std::span<const double> times) const;
 
 private:
     class State;

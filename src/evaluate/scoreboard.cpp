@@ -40,9 +40,11 @@ struct Gathered {
             for (const auto& video : figures) sum += video[column];
             double squares = 0;
             for (const auto& video : figures) squares += std::pow(video[column] - (sum / count), 2);
-            row.figures.push_back(
-                {std::string(figure), sum / count, std::sqrt(squares / std::max(count - 1, 1.0))});
+            const double deviation = std::sqrt(squares / std::max(count - 1, 1.0));
+            row.figures.push_back({std::string(figure), sum / count, deviation,
+                                   deviation / std::sqrt(static_cast<double>(row.videos))});
         }
+        if (protocol == Protocol::seconds) row.pooled = pooled_macro_f1(figures);
         return row;
     }
 };
@@ -83,6 +85,13 @@ private:
 
 }  // namespace
 
+std::vector<Figures> score_answers(Protocol protocol, const Collection& collection,
+                                   std::span<const Answer> answers) {
+    return parallel_map(answers.size(), collection.study().run, "scoring", [&](std::size_t i) {
+        return collection.judge(answers[i].video).score(protocol, answers[i].prediction);
+    });
+}
+
 std::vector<EvaluationRow> score_rows(Protocol protocol, const Collection& collection,
                                       const std::vector<std::size_t>& tested,
                                       const std::vector<Contender>& contenders) {
@@ -91,17 +100,18 @@ std::vector<EvaluationRow> score_rows(Protocol protocol, const Collection& colle
     baseline_rows.add_to(rows, {tested.begin(), tested.end()});
     for (const Contender& contender : contenders) {
         const std::vector<Answer>& answers = contender.answers;
-        const auto figures =
-            parallel_map(answers.size(), collection.study().run, "scoring", [&](std::size_t i) {
-                return collection.judge(answers[i].video).score(protocol, answers[i].prediction);
-            });
+        const std::vector<Figures> figures = score_answers(protocol, collection, answers);
         Gathered gathered;
         for (std::size_t i = 0; i < answers.size(); ++i) gathered.add(answers[i].video, figures[i]);
         if (gathered.videos.empty()) continue;
         baseline_rows.add_to(rows, gathered.videos);
         EvaluationRow& row = rows.emplace_back(gathered.row(contender.name, protocol));
         row.seconds = contender.seconds;
-        row.recipe = contender.recipe;
+        row.chosen = contender.chosen;
+        if (const std::optional<Setting>& setting = contender.setting) {
+            row.recipe = setting->recipe;
+            row.augmented = setting->augmented;
+        }
     }
     return rows;
 }

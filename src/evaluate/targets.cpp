@@ -1,5 +1,7 @@
 #include "evaluate/targets.hpp"
 
+#include "evaluate/votes.hpp"
+
 namespace keyreel::evaluate {
 namespace {
 
@@ -58,6 +60,16 @@ std::vector<float> mean_targets(const Panel& panel, std::span<const double> time
         panel.kind != datasets::LabelKind::grades && panel.labels.size() == 1;
     return is_one_choice ? union_targets(panel, times)
                          : stretched_targets(panel.labels, panel, times);
+}
+
+std::vector<float> informative_targets(const Panel& panel, std::span<const double> times) {
+    const std::vector<bool> informative = SecondVotes(panel).informative();
+    std::vector<float> targets(times.size());
+    std::ranges::transform(times, targets.begin(), [&](double time) {
+        const auto second = static_cast<std::size_t>(time);
+        return second < informative.size() && informative[second] ? 1.0F : 0.0F;
+    });
+    return targets;
 }
 
 }  // namespace keyreel::evaluate

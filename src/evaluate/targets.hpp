@@ -18,4 +18,8 @@ namespace keyreel::evaluate {
 /// person's choice is 0 or 1.
 [[nodiscard]] std::vector<float> mean_targets(const Panel& panel, std::span<const double> times);
 
+/// 1 for a row that begins in an informative second, else 0.
+[[nodiscard]] std::vector<float> informative_targets(const Panel& panel,
+                                                     std::span<const double> times);
+
 }  // namespace keyreel::evaluate

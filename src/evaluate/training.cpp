@@ -7,6 +7,7 @@
 #include "core/threads.hpp"
 #include "datasets/sheet.hpp"
 #include "datasets/stored.hpp"
+#include "evaluate/grid.hpp"
 #include "evaluate/lessons.hpp"
 #include "folders/search.hpp"
 #include "learn/safetensors.hpp"
@@ -29,13 +30,11 @@ void check_model_file(const std::filesystem::path& file, bool overwrite) {
 
 Training train(const Study& study, const Recipe& recipe) {
     using namespace evaluate;
-    if (recipe.method == Method::multiview) {
-        throw OptionError("method multiview learns from videos, and not from labels");
-    }
+    check_options(study, recipe);
     const int threads = thread_count(study.run.threads);
-    check_device(study, std::array{recipe.learner});
     Collections collections = open_collections(study, {}, std::array{recipe.method});
-    const Lessons lessons(collections, collections.front().source_for(recipe.method));
+    const Lessons lessons(collections,
+                          features_in(collections.front(), recipe.method, recipe.fusion));
 
     Progress progress(study.run, "training");
     Training training{Model(lessons.fit(

@@ -130,7 +130,9 @@ Scores predict(const Model& model, const Matrix& features, int threads) {
     }
     const std::vector<bool> best = model.graded ? highest_of(scores.values) : std::vector<bool>();
     scores.chosen.resize(features.rows);
-    for (const std::size_t row : kept) {
+    // The fusion method's smoothing would leave nothing of a choice with gaps between its rows.
+    const bool fills_gaps = model.recipe.method == Method::fusion;
+    for (const std::size_t row : fills_gaps ? first_indices<std::size_t>(features.rows) : kept) {
         scores.chosen[row] = model.graded ? best[row] : scores.values[row] >= 0.5F;
     }
     return scores;

@@ -44,8 +44,9 @@ struct Model {
                           const FitOptions& options);
 
 /// Scores one video's rows, which have the model's columns. A row is chosen if it scores at least
-/// a half or, by a graded model, among the `best_share`. One that the subsampler drops is not, and
-/// takes the score of the nearest that it keeps. Throws OptionError for a multiview model.
+/// a half or, by a graded model, among the `best_share`. One that the subsampler drops takes the
+/// score of the nearest that it keeps, and can be chosen by the fusion method only. Throws
+/// OptionError for a multiview model.
 [[nodiscard]] Scores predict(const Model& model, const Matrix& features, int threads);
 
 }  // namespace keyreel::learn

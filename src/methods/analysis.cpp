@@ -10,6 +10,7 @@
 #include "methods/cue_reader.hpp"
 #include "methods/events.hpp"
 #include "methods/features.hpp"
+#include "methods/fusion.hpp"
 #include "methods/keyframes.hpp"
 #include "methods/multiview.hpp"
 #include "methods/onlooker.hpp"
@@ -51,7 +52,9 @@ void check_method_options(const Sections& sections) {
     }
     if (method == Method::multiview) {
         check_multiview(sections);
-    } else if (sections.fusion && method != Method::fusion) {
+    } else if (method == Method::fusion) {
+        check_fusion_sections(sections);
+    } else if (sections.fusion) {
         throw OptionError(
             fmt::format("--features, --backbone and --object-rate are for method fusion, not {}",
                         to_string(method)));

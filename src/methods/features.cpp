@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <functional>
-#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,11 +11,13 @@
 #include "core/threads.hpp"
 #include "features/coding.hpp"
 #include "features/coding_score.hpp"
+#include "features/fusion_score.hpp"
 #include "features/importance.hpp"
 #include "learn/model.hpp"
 #include "methods/audio.hpp"
 #include "methods/coding.hpp"
 #include "methods/cue_reader.hpp"
+#include "methods/fusion.hpp"
 #include "methods/latent.hpp"
 #include "methods/pixels.hpp"
 #include "methods/seconds.hpp"
@@ -25,17 +26,14 @@ namespace keyreel {
 namespace methods {
 namespace {
 
-std::vector<std::string> columns_of(FeatureSet set) {
-    if (set == FeatureSet::coding) return features::coding_feature_names();
+std::vector<std::string> columns_of(const FeatureOptions& options) {
+    if (options.set == FeatureSet::coding) return features::coding_feature_names();
+    if (options.set == FeatureSet::fusion) return fusion_columns(options.fusion);
     return {features::cue_names.begin(), features::cue_names.end()};
 }
 
-void check_columns(const Model& model, const std::ranges::range auto& names) {
-    if (!std::ranges::equal(model.content().inputs.columns, names)) {
-        throw OptionError(fmt::format(
-            "the model learned from other features than method {} measures; train it again",
-            to_string(model.method())));
-    }
+void check_columns(const Model& model, std::span<const std::string> names) {
+    if (const auto cause = misfit(model, names, /*coded_anew=*/false)) throw OptionError(*cause);
 }
 
 void check_method(const Model& model, Method method) {
@@ -54,8 +52,8 @@ FeatureOptions checked_features(const Model& model, Method method) {
             "the model learned from a data set's stored features, which cannot be measured in a "
             "video; train it on videos");
     }
-    check_columns(model, columns_of(features_of(method)));
-    return {features_of(method), features->reencode};
+    check_columns(model, columns_of(*features));
+    return *features;
 }
 
 Features measure_cues(media::Video& video) {
@@ -72,10 +70,79 @@ Scores score_cues(const FeatureTable& table) {
     return scores;
 }
 
+Scores score_without_labels(const FeatureTable& table, Method method) {
+    if (method == Method::fusion) return features::score_fusion(table);
+    return method == Method::coding ? features::score_coding(table) : score_cues(table);
+}
+
+Scores smoothed_for(Method method, Scores scores) {
+    if (method == Method::fusion) scores.chosen = smooth_choice(scores.chosen);
+    return scores;
+}
+
+/// Throws OptionError for what the set has no use for.
+void check_extraction(const FeatureOptions& options, const RunOptions& run,
+                      const std::optional<Model>& encoder) {
+    const auto refuse_unless = [&](bool is_of_use, std::string_view option, std::string_view use) {
+        if (is_of_use) return;
+        throw OptionError(
+            fmt::format("{} is for --set {}, not {}", option, use, to_string(options.set)));
+    };
+    refuse_unless(!options.reencode || options.set == FeatureSet::coding, "--reencode", "coding");
+    refuse_unless(options.fusion.features == Fused::both || options.set == FeatureSet::fusion,
+                  "--features", "fusion");
+    refuse_unless(!encoder || options.set == FeatureSet::latent, "--model", "latent");
+    if (encoder && encoder->method() != Method::multiview) {
+        throw OptionError(fmt::format("--set latent takes a model of method multiview, not {}",
+                                      to_string(encoder->method())));
+    }
+    check_use(sets_of(options), options.fusion);
+    check_weights_use({&options, 1}, run);
+    if (run.device != Device::cpu && !runs_a_network(options)) {
+        throw OptionError("--device cuda is for features from a network, and none are asked for");
+    }
+}
+
 }  // namespace
 
 FeatureSet features_of(Method method) {
+    if (method == Method::fusion) return FeatureSet::fusion;
+    if (method == Method::multiview) return FeatureSet::latent;
     return method == Method::coding ? FeatureSet::coding : FeatureSet::automatic;
+}
+
+bool runs_a_network(const FeatureOptions& options) {
+    return options.set == FeatureSet::latent || needs_networks(sets_of(options), options.fusion);
+}
+
+void check_weights_use(std::span<const FeatureOptions> measured, const RunOptions& run) {
+    const auto is_pretrained = [](const FeatureOptions& options) {
+        return needs_networks(sets_of(options), options.fusion);
+    };
+    if (!run.weights.empty() && std::ranges::none_of(measured, is_pretrained)) {
+        throw OptionError("--weights is for deep features and objects, and none are asked for");
+    }
+}
+
+std::vector<std::string> column_names(const FeatureTable& table) {
+    std::vector<std::string> names;
+    for (const FeatureTable::Column& column : table.columns()) names.push_back(column.name);
+    return names;
+}
+
+std::optional<std::string> misfit(const Model& model, std::span<const std::string> columns,
+                                  bool coded_anew) {
+    const learn::Inputs& inputs = model.content().inputs;
+    if (!std::ranges::equal(inputs.columns, columns)) {
+        return fmt::format(
+            "the model learned from {} features, and gets {} other features; train it again",
+            inputs.columns.size(), columns.size());
+    }
+    if (coded_anew && inputs.features && !inputs.features->reencode) {
+        return "the model learned from HEVC as it is, and this video would have to be coded anew; "
+               "train the model with --reencode";
+    }
+    return std::nullopt;
 }
 
 void check_model(const Model& model, Method method) {
@@ -94,6 +161,8 @@ Features measure(media::Video& video, const FeatureOptions& options,
             return measure_seconds(video, {.visual = true}, options.fusion);
         case FeatureSet::deep:
             return measure_seconds(video, {.deep = true}, options.fusion);
+        case FeatureSet::fusion:
+            return measure_fusion(video, options.fusion);
         case FeatureSet::latent:
             return measure_latent(video, encoder);
         case FeatureSet::pixels:
@@ -110,10 +179,8 @@ FeatureTable measure_for(media::Video& video, Method method, const std::optional
     const FeatureOptions options = checked_features(*model, method);
     if (options.set != FeatureSet::coding || options.reencode) return measure(video, options).table;
     if (auto table = read_as_coded(video)) return std::move(*table);
-    throw InputError(fmt::format(
-        "{}: the model learned from HEVC as it is, and this {} video would have to be coded anew; "
-        "train the model with --reencode",
-        video.source().path, video.source().codec));
+    throw InputError(fmt::format("{}: {}", video.source().path,
+                                 misfit(*model, columns_of(options), true).value_or("")));
 }
 
 void show_for_cues(media::Video& video, const Onlooker::See& see) {
@@ -124,20 +191,24 @@ void show_for_cues(media::Video& video, const Onlooker::See& see) {
 
 Scores score(const FeatureTable& table, Method method, const std::optional<Model>& model,
              int threads) {
-    if (!model) return method == Method::coding ? features::score_coding(table) : score_cues(table);
-    check_model(*model, method);
-    check_columns(*model, table.columns() | std::views::transform(&FeatureTable::Column::name));
-    return learn::predict(model->content(), to_matrix(table), thread_count(threads));
+    if (model) {
+        check_model(*model, method);
+        check_columns(*model, column_names(table));
+        return score_by(model->content(), table, threads);
+    }
+    return smoothed_for(method, score_without_labels(table, method));
+}
+
+Scores score_by(const learn::Model& model, const FeatureTable& table, int threads) {
+    return smoothed_for(model.recipe.method,
+                        learn::predict(model, to_matrix(table), thread_count(threads)));
 }
 
 }  // namespace methods
 
 Features extract_features(const Recording& recording, const FeatureOptions& options,
                           const RunOptions& run, const std::optional<Model>& encoder) {
-    if (options.reencode && options.set != FeatureSet::coding) {
-        throw OptionError(
-            fmt::format("--reencode is for --set coding, not {}", to_string(options.set)));
-    }
+    methods::check_extraction(options, run, encoder);
     media::Video video(recording, run);
     return methods::measure(video, options, encoder);
 }

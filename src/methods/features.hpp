@@ -1,6 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "core/scores.hpp"
 #include "keyreel/features.hpp"
@@ -13,6 +16,20 @@
 namespace keyreel::methods {
 
 [[nodiscard]] FeatureSet features_of(Method method);
+
+/// Whether measuring that set does, a pretrained one or the autoencoder.
+[[nodiscard]] bool runs_a_network(const FeatureOptions& options);
+
+/// Throws OptionError if `run` names a folder of weights that none of `measured` would read.
+void check_weights_use(std::span<const FeatureOptions> measured, const RunOptions& run);
+
+[[nodiscard]] std::vector<std::string> column_names(const FeatureTable& table);
+
+/// Why `model` can't score features with these columns, if it can't. `coded_anew` is whether they
+/// are coding features from x265.
+[[nodiscard]] std::optional<std::string> misfit(const Model& model,
+                                                std::span<const std::string> columns,
+                                                bool coded_anew);
 
 /// Throws OptionError unless `model` can score the features that `method` measures in a video.
 void check_model(const Model& model, Method method);
@@ -35,5 +52,8 @@ void show_for_cues(media::Video& video, const Onlooker::See& see);
 /// Throws as check_model() does, also if the table's columns are not the model's.
 [[nodiscard]] Scores score(const FeatureTable& table, Method method,
                            const std::optional<Model>& model, int threads);
+
+/// What score() gives, for a table that is known to have the model's columns.
+[[nodiscard]] Scores score_by(const learn::Model& model, const FeatureTable& table, int threads);
 
 }  // namespace keyreel::methods

@@ -163,6 +163,33 @@ TEST(Seconds, AreInformativeWhenThreeInFiveChoseHalfOfThem) {
     EXPECT_TRUE(are_near(judge.score(seconds, Baseline::people, 0), {0.2}));
 }
 
+TEST(Seconds, ArePooledByTheirCounts) {
+    const auto brief = labelled(LabelKind::choices, {{1, 0}});
+    const auto longer = labelled(LabelKind::choices, {{1, 1, 0, 0, 0, 0}});
+    std::vector<std::vector<double>> videos;
+    for (const Figures& figures :
+         {score_rows(Judge(brief, false, {}), seconds, {1, 1}),
+          score_rows(Judge(longer, false, {}), seconds, {1, 0, 1, 0, 0, 0})}) {
+        videos.push_back(figures.value_or(std::vector<double>()));
+    }
+    // Informative: 2 right, of 4 chosen and 3 wanted. Others: 3 right, of 4 and 5.
+    EXPECT_NEAR(pooled_macro_f1(videos), ((4. / 7) + (6. / 9)) / 2, 1e-12);
+}
+
+TEST(Seconds, AreWhatTheFusionMethodsClassifiersLearn) {
+    const auto video = labelled(LabelKind::grades, {{5, 4, 1}, {5, 2, 1}});
+    const Judge judge(video, false, {});
+    const auto targets = [&](Learner learner, Fused features) {
+        return judge.targets({.method = Method::fusion, .learner = learner, .fusion = {features}},
+                             every(1, 4));
+    };
+    EXPECT_EQ(targets(Learner::knn, Fused::both), (Frames{1, 0, 0, 0}));
+    const Frames graded{1, 0.5, 0, 0};
+    EXPECT_EQ(targets(Learner::knn, Fused::context), graded);
+    EXPECT_EQ(targets(Learner::ranker, Fused::both), graded);
+    EXPECT_EQ(targets(Learner::lstm, Fused::deep), graded);
+}
+
 TEST(Seconds, AreInformativeOverAMeanGradeOfThree) {
     const auto video = labelled(LabelKind::grades, {{5, 4, 1, 1}, {2, 2, 1, 1}});
     EXPECT_TRUE(are_near(score_rows(Judge(video, false, {}), seconds, {1, 0, 0, 0}), {1}));
@@ -206,9 +233,10 @@ TEST(Judge, GivesNamedFiniteFiguresOrNoneForAnyLabels) {
             const Figures figures = judge.score(protocol, static_cast<Baseline>(choice % 5), 0);
             if (!figures) continue;
             ++given;
-            EXPECT_EQ(figures->size(), figure_names(protocol).size());
-            EXPECT_TRUE(
-                std::ranges::all_of(*figures, [](double x) { return std::abs(x) < 1.001; }));
+            const std::size_t named = figure_names(protocol).size();
+            ASSERT_EQ(figures->size(), named + (protocol == seconds ? 4 : 0));  // Its counts.
+            EXPECT_TRUE(std::ranges::all_of(std::span(*figures).first(named),
+                                            [](double x) { return std::abs(x) < 1.001; }));
         }
     }
     EXPECT_GT(given, 500);
@@ -217,41 +245,43 @@ TEST(Judge, GivesNamedFiniteFiguresOrNoneForAnyLabels) {
 TEST(Targets, OfOnePersonAreTheChoiceByTheTimeCovered) {
     const auto video = labelled(LabelKind::choices, {marked(40, {{7, 25}, {30, 40}})}, 0.1);
     for (const Method method : {Method::automatic, Method::coding}) {
-        EXPECT_EQ(Judge(video, false, {}).targets(method, every(1, 6)), (Frames{0, 1, 1, 1, 0, 0}));
+        EXPECT_EQ(Judge(video, false, {}).targets({method}, every(1, 6)),
+                  (Frames{0, 1, 1, 1, 0, 0}));
     }
 }
 
 TEST(Targets, ForAutoSpanZeroToOne) {
     const auto graded = labelled(LabelKind::grades, {{2, 2, 2, 4, 4, 4}, {1, 1, 1, 1, 3, 3}}, 0.5);
-    EXPECT_EQ(Judge(graded, false, {}).targets(Method::automatic, every(1, 3)),
+    EXPECT_EQ(Judge(graded, false, {}).targets({Method::automatic}, every(1, 3)),
               (Frames{0, .25, 1}));
     const auto chosen = labelled(LabelKind::choices, {{1, 1, 0}, {1, 0, 0}, {0, 0, 0}});
     const Judge judge(chosen, false, {});
-    EXPECT_EQ(judge.targets(Method::automatic, every(1, 3)), (Frames{1, 0.5, 0}));
-    EXPECT_EQ(judge.targets(Method::coding, every(1, 3)), (Frames{1, 1, 0}));
-    EXPECT_EQ(judge.targets(Method::automatic, {}), Frames{});
+    EXPECT_EQ(judge.targets({Method::automatic}, every(1, 3)), (Frames{1, 0.5, 0}));
+    EXPECT_EQ(judge.targets({Method::coding}, every(1, 3)), (Frames{1, 1, 0}));
+    EXPECT_EQ(judge.targets({Method::automatic}, {}), Frames{});
     const auto flat = labelled(LabelKind::grades, {{2, 2}});
-    EXPECT_EQ(Judge(flat, false, {}).targets(Method::automatic, every(1, 2)), (Frames{.25, .25}));
+    EXPECT_EQ(Judge(flat, false, {}).targets({Method::automatic}, every(1, 2)), (Frames{.25, .25}));
 }
 
 TEST(Targets, ForCodingAreTheHigherGradesWhereNoSegmentFits) {
     auto video = labelled(LabelKind::grades, {{1, 2, 4, 5}});
     video.segments = {{0, 4}};
     const Judge judge(video, false, {});
-    EXPECT_EQ(judge.targets(Method::coding, every(1, 4)), (Frames{0, 0, 1, 1}));
+    EXPECT_EQ(judge.targets({Method::coding}, every(1, 4)), (Frames{0, 0, 1, 1}));
     EXPECT_FALSE(score_rows(judge, union_of_people, {0, 0, 1, 1}));
 }
 
 TEST(Targets, ForAutoAreTheStoredImportance) {
     auto video = labelled(LabelKind::choices, {{1, 0, 0}});
     video.labels.importance = {2, 4, 3};
-    EXPECT_EQ(Judge(video, false, {}).targets(Method::automatic, every(1, 3)), (Frames{0, 1, 0.5}));
+    EXPECT_EQ(Judge(video, false, {}).targets({Method::automatic}, every(1, 3)),
+              (Frames{0, 1, 0.5}));
 }
 
 TEST(Targets, ForCodingReachHalfASecondFromAnyonesKeyFrame) {
     const auto video = labelled(LabelKind::keyframes,
                                 {marked(50, {{2, 3}, {48, 49}}), marked(50, {{20, 21}})}, 0.1);
-    EXPECT_EQ(Judge(video, false, {}).targets(Method::coding, every(0.1, 50)),
+    EXPECT_EQ(Judge(video, false, {}).targets({Method::coding}, every(0.1, 50)),
               marked(50, {{0, 8}, {15, 26}, {43, 50}}));
 }
 

@@ -54,6 +54,20 @@ FormatOne logistic() { return {"logistic", {{"slopes", Floats{2, -1}}, {"interce
 
 TEST(FormatOne, Logistic) { expect_scores(logistic(), {0, 0, 1, 5}, {sigmoid(1), sigmoid(-2)}); }
 
+TEST(FormatOne, FusionOptions) {
+    FormatOne file = logistic();
+    file.settings["method"] = file.settings["features"] = "fusion";
+    file.settings["fused"] = "context";
+    file.settings["backbone"] = "dinov2-small";
+    file.settings["object_rate"] = "2";
+    const keyreel::Model model = open_model(saved(open_model(file.bytes())));
+    EXPECT_EQ(
+        model.content().inputs.features,
+        (FeatureOptions{FeatureSet::fusion, false, {Fused::context, Backbone::dinov2_small, 2}}));
+    file.settings["object_rate"] = "6";
+    EXPECT_EQ(refusal(file.bytes()), "not a valid model: \"object_rate\" is missing or wrong");
+}
+
 TEST(FormatOne, NaiveBayes) {
     const FormatOne file("naive-bayes", {{"prior", Floats{0.2F}},
                                          {"means", Floats{0, 0, 1, 0}},
