@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import cv2
+import cv2  # type: ignore[import-not-found]
 import numpy as np
 from numpy.typing import NDArray
 
