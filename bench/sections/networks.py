@@ -45,7 +45,7 @@ def tables(bench: Bench) -> Iterator[Table]:
     from bench.network_peer import NETWORKS, Peer, drive, least_cosine
 
     torch.set_num_threads(1)
-    rounds = bench.repeat + 1  # The first also lays out weights and memory.
+    rounds = bench.repeat + 2  # The first two also lay out weights and memory.
     pictures = read_pictures(bench)
     # Our precision, and PyTorch's. Emulated bfloat16 says nothing of speed.
     pairs = [("int16", torch.float32), ("float32", torch.float32)]
