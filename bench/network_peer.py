@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import timm
@@ -51,7 +52,8 @@ class Peer:
     def __init__(self, name: str, scratch: Path) -> None:
         self.name = name
         self.weights = scratch if name == "vgg19" else None  # For keyreel. None: the hub's.
-        self.model = self._load(scratch).eval().to(memory_format=torch.channels_last)
+        model: Any = self._load(scratch)  # PyTorch's types leave `memory_format` out.
+        self.model = model.eval().to(memory_format=torch.channels_last)
 
     def _load(self, scratch: Path) -> torch.nn.Module:
         match self.name:
@@ -76,14 +78,14 @@ class Peer:
         batch = torch.nn.functional.interpolate(batch, size, mode="bilinear", antialias=True)
         return (batch - MEANS) / DEVIATIONS
 
-    @torch.inference_mode()
     def __call__(self, pictures: Pictures) -> Rows:
-        result = self.model(self.input(pictures).to(next(self.model.parameters()).dtype))
+        with torch.inference_mode():
+            result = self.model(self.input(pictures).to(next(self.model.parameters()).dtype))
         if self.name == "detector":
             parts = [result.logits, result.pred_boxes]
         else:
             parts = [result.pooler_output if self.name == "dinov2-small" else result]
-        return torch.cat([part.flatten(1).float() for part in parts], 1).numpy()
+        return np.concatenate([part.flatten(1).float().numpy() for part in parts], axis=1)
 
 
 @dataclass(frozen=True)
