@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(keyreel VERSION 0.2.0 LANGUAGES CXX)
+project(keyreel VERSION 0.3.0 LANGUAGES CXX)
 
 option(KEYREEL_TESTS "Build the tests" OFF)
 option(KEYREEL_UNITY "Compile each folder as one unit" ON)
