@@ -9,6 +9,10 @@
 
 #include "media/input.hpp"
 
+extern "C" {
+#include <libavutil/intreadwrite.h>
+}
+
 namespace keyreel::media {
 namespace {
 
@@ -101,6 +105,30 @@ std::string why_undecodable(const AVCodecParameters& parameters) {
                            parameters.width, parameters.height, max_picture_side);
     }
     return "";
+}
+
+Margins container_crop(const AVCodecParameters& parameters) {
+    const AVPacketSideData* crop = av_packet_side_data_get(
+        parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
+    if (crop == nullptr || crop->size < 16) return {};
+    const auto margin = [&](std::ptrdiff_t place) {
+        const std::uint32_t pixels = AV_RL32(crop->data + (4 * place));
+        return static_cast<int>(std::min<std::uint32_t>(pixels, max_picture_side));
+    };
+    return {margin(0), margin(1), margin(2), margin(3)};
+}
+
+void apply_container_shape(AVFrame& picture, const AVCodecParameters& parameters) {
+    if (parameters.sample_aspect_ratio.num > 0) {
+        picture.sample_aspect_ratio = parameters.sample_aspect_ratio;
+    }
+    const Margins crop = container_crop(parameters);
+    if (crop.top + crop.bottom + crop.left + crop.right == 0) return;
+    picture.crop_top = crop.top;
+    picture.crop_bottom = crop.bottom;
+    picture.crop_left = crop.left;
+    picture.crop_right = crop.right;
+    (void)av_frame_apply_cropping(&picture, AV_FRAME_CROP_UNALIGNED);
 }
 
 }  // namespace keyreel::media

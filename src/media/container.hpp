@@ -49,4 +49,17 @@ void confine(AVFormatContext& format, Dictionary& options, const std::string& ad
 /// Why video with these parameters cannot be decoded; empty if it can.
 [[nodiscard]] std::string why_undecodable(const AVCodecParameters& parameters);
 
+struct Margins {
+    int top = 0;
+    int bottom = 0;
+    int left = 0;
+    int right = 0;
+};
+
+/// What the container, rather than the codec, cuts off the picture.
+[[nodiscard]] Margins container_crop(const AVCodecParameters& parameters);
+
+/// Gives `picture` that crop, and the container's pixel aspect.
+void apply_container_shape(AVFrame& picture, const AVCodecParameters& parameters);
+
 }  // namespace keyreel::media

@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-extern "C" {
-#include <libavutil/intreadwrite.h>
-}
+#include "media/container.hpp"
 
 namespace keyreel::media {
 namespace {
@@ -14,21 +12,6 @@ namespace {
 /// Damage lasts until the next key frame, in principle. In a stream with hardly any, it fades as
 /// the picture is replaced, and shunning all that follows would leave nothing to summarize.
 constexpr double seconds_to_heal = 30;
-
-/// Applies what the container, rather than the codec, says about the picture's shape.
-void apply_container_shape(AVFrame& picture, const AVCodecParameters& parameters) {
-    if (parameters.sample_aspect_ratio.num > 0) {
-        picture.sample_aspect_ratio = parameters.sample_aspect_ratio;
-    }
-    const AVPacketSideData* crop = av_packet_side_data_get(
-        parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_FRAME_CROPPING);
-    if (crop == nullptr || crop->size < 16) return;
-    picture.crop_top = AV_RL32(crop->data);
-    picture.crop_bottom = AV_RL32(crop->data + 4);
-    picture.crop_left = AV_RL32(crop->data + 8);
-    picture.crop_right = AV_RL32(crop->data + 12);
-    (void)av_frame_apply_cropping(&picture, AV_FRAME_CROP_UNALIGNED);
-}
 
 }  // namespace
 

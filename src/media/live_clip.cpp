@@ -4,12 +4,14 @@
 #include <array>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <queue>
-#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "media/container.hpp"
 #include "media/live_format.hpp"
+#include "media/live_sound.hpp"
 #include "media/muxer.hpp"
 
 namespace keyreel::media {
@@ -17,15 +19,15 @@ namespace {
 
 StreamFormat clip_pictures(const LiveFormat& format, const AVFrame& like) {
     ParametersPtr video = copy_of(*format.video);
-    video->width = like.width;
-    video->height = like.height;
+    const Margins crop = container_crop(*video);  // The clip states it too.
+    video->width = like.width + crop.left + crop.right;
+    video->height = like.height + crop.top + crop.bottom;
     video->format = like.format;
     video->sample_aspect_ratio = like.sample_aspect_ratio;
     return {std::move(video), live_tick};
 }
 
-}  // namespace
-
+/// FFmpeg's name for it.
 const char* clip_container(const AVCodecParameters& video) {
     constexpr std::array in_mp4{AV_CODEC_ID_H264,      AV_CODEC_ID_HEVC,  AV_CODEC_ID_AV1,
                                 AV_CODEC_ID_VP9,       AV_CODEC_ID_MJPEG, AV_CODEC_ID_MPEG4,
@@ -37,13 +39,19 @@ const char* clip_container(const AVCodecParameters& video) {
     return in_matroska ? "matroska" : "nut";
 }
 
-bool clip_can_hold(const AVCodecParameters& sound) {
-    constexpr std::array codecs{AV_CODEC_ID_AAC, AV_CODEC_ID_MP2,  AV_CODEC_ID_MP3,
-                                AV_CODEC_ID_AC3, AV_CODEC_ID_EAC3, AV_CODEC_ID_OPUS};
-    const bool lacks_header = sound.codec_id == AV_CODEC_ID_OPUS && sound.extradata_size == 0;
-    return std::ranges::find(codecs, sound.codec_id) != codecs.end() && sound.sample_rate > 0 &&
-           sound.ch_layout.nb_channels > 0 && !lacks_header;
+/// Absent if there is no sound, or it is AAC already.
+std::optional<LiveSoundCoder> coder_for(const LiveFormat& format,
+                                        const std::filesystem::path& file) {
+    if (!format.sound || format.sound->codec_id == AV_CODEC_ID_AAC) return std::nullopt;
+    return LiveSoundCoder(CodecPtr(allocated(open_sound_decoder(*format.sound).release())), file);
 }
+
+StreamFormat clip_sound(const LiveFormat& format, const std::optional<LiveSoundCoder>& coder) {
+    if (coder) return coder->format();
+    return {format.sound ? copy_of(*format.sound) : nullptr, live_tick};
+}
+
+}  // namespace
 
 struct LiveClip::State {
     static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::min();
@@ -53,8 +61,9 @@ struct LiveClip::State {
 
     State(const std::filesystem::path& file, const LivePacket& key, const Frame& like)
         : container(clip_container(*key.format->video)),
+          coder(coder_for(*key.format, file)),
           muxer(file, container.c_str(), clip_pictures(*key.format, *like.picture),
-                {key.format->sound ? copy_of(*key.format->sound) : nullptr, live_tick}),
+                clip_sound(*key.format, coder)),
           start(to_live_ticks(key.seconds)) {}
 
     /// A clip must start at a key frame, which may lie before a hole of hours. It closes that up.
@@ -67,10 +76,20 @@ struct LiveClip::State {
         return ticks;
     }
 
-    void write_sound(AVPacket& packet) {
+    void take_sound(AVPacket& packet) {
         constexpr std::int64_t least_step = live_tick.den / 1000;
-        if (packet.pts < last_sound + least_step) return;  // Overlapping sound cannot be stored.
-        last_sound = packet.dts = packet.pts;
+        av_packet_free_side_data(&packet);
+        packet.dts = packet.pts;
+        if (coder) {
+            for (const PacketPtr& coded : coder->code(packet)) write_sound(*coded);
+        } else if (packet.pts >= last_sound + least_step) {  // Overlapping sound cannot be stored.
+            last_sound = packet.pts;
+            write_sound(packet);
+        }
+    }
+
+    void write_sound(AVPacket& packet) {
+        bytes += packet.size + index_bytes_per_packet;
         muxer.write_sound(packet);
     }
 
@@ -81,10 +100,12 @@ struct LiveClip::State {
         last_picture = packet->dts = std::max(waiting.top(), last_picture + 1);
         waiting.pop();
         packet->pts = std::max(packet->pts, packet->dts);
+        bytes += packet->size + index_bytes_per_packet;
         muxer.write(std::move(packet));
     }
 
     std::string container;
+    std::optional<LiveSoundCoder> coder;
     Muxer muxer;
     std::int64_t start;
     std::int64_t latest = 0;
@@ -108,16 +129,19 @@ void LiveClip::write(const LivePacket& packet) {
     PacketPtr copy(allocated(av_packet_clone(packet.data.get())));
     copy->pts = ticks;
     copy->flags = packet.key || packet.is_sound ? AV_PKT_FLAG_KEY : 0;
-    state_->bytes += copy->size + State::index_bytes_per_packet;
     if (packet.is_sound) {
-        av_packet_free_side_data(copy.get());
-        state_->write_sound(*copy);
+        state_->take_sound(*copy);
     } else {
         state_->write_picture(std::move(copy));
     }
 }
 
-void LiveClip::finish() { state_->muxer.finish(); }
+void LiveClip::finish() {
+    if (state_->coder) {
+        for (const PacketPtr& coded : state_->coder->finish()) state_->write_sound(*coded);
+    }
+    state_->muxer.finish();
+}
 
 std::string LiveClip::extension() const {
     return state_->container == "matroska" ? ".mkv" : "." + state_->container;

@@ -10,7 +10,8 @@
 
 namespace keyreel::media {
 
-/// Copies a live stream's packets into a file. Every member throws OutputError.
+/// Copies a live stream's pictures into a file, with its sound as AAC. Every member throws
+/// OutputError.
 class LiveClip {
 public:
     /// The clip will begin with `key`. `like` is a decoded frame of it, and at most

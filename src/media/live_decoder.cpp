@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "media/container.hpp"
 #include "media/live_format.hpp"
 #include "media/live_source.hpp"
 
@@ -12,7 +13,7 @@ namespace keyreel::media {
 struct LiveDecoder::State {
     DamageFlag logged_damage;
     CodecPtr codec;
-    AVRational container_aspect{};
+    std::shared_ptr<const LiveFormat> format;
     double last_sent = 0;
     std::optional<double> damaged_at;
     std::int64_t decoded = 0;
@@ -50,7 +51,7 @@ struct LiveDecoder::State {
         } else if ((picture->flags & AV_FRAME_FLAG_KEY) != 0 && damaged_at < seconds) {
             damaged_at.reset();
         }
-        if (container_aspect.num > 0) picture->sample_aspect_ratio = container_aspect;
+        apply_container_shape(*picture, *format->video);
         return {{std::move(picture), decoded++, damaged_at.has_value()}, seconds};
     }
 };
@@ -58,7 +59,7 @@ struct LiveDecoder::State {
 LiveDecoder::LiveDecoder(const LivePacket& key, int threads) : state_(std::make_unique<State>()) {
     constexpr int pixels_for_one_core = 1920 * 1088;
     const AVCodecParameters& video = *key.format->video;
-    state_->container_aspect = video.sample_aspect_ratio;
+    state_->format = key.format;
     state_->codec = make_codec(avcodec_find_decoder(video.codec_id), video);
     AVCodecContext& codec = *state_->codec;
     codec.thread_count =

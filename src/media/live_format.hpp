@@ -10,7 +10,7 @@ namespace keyreel::media {
 /// How a live stream is coded.
 struct LiveFormat {
     ParametersPtr video;  ///< With the latest codec header. Its size may be unknown or outdated.
-    ParametersPtr sound;  ///< Null if there is none that a clip can hold.
+    ParametersPtr sound;  ///< Null if there is none that can be decoded.
 };
 
 /// The clock of live packets and their clips.
@@ -23,10 +23,5 @@ inline constexpr AVRational live_tick{1, 90'000};
 [[nodiscard]] inline double from_live_ticks(std::int64_t ticks) {
     return static_cast<double>(ticks) / live_tick.den;
 }
-
-/// FFmpeg's name for the container of a clip of this video.
-[[nodiscard]] const char* clip_container(const AVCodecParameters& video);
-
-[[nodiscard]] bool clip_can_hold(const AVCodecParameters& sound);
 
 }  // namespace keyreel::media

@@ -10,6 +10,7 @@
 #include "media/live_connection.hpp"
 #include "media/live_format.hpp"
 #include "media/live_order.hpp"
+#include "media/live_sound.hpp"
 #include "media/packet_inspector.hpp"
 
 namespace keyreel::media {
@@ -24,16 +25,20 @@ LiveClock::Timing timing_of(const LiveConnection& connection) {
     if ((container.flags & AVFMT_NOTIMESTAMPS) != 0 || is_image_format(container)) {
         return connection.is_finite() ? LiveClock::Timing::rate : LiveClock::Timing::arrival;
     }
-    // AVI tells only when a picture is decoded.
-    const bool is_avi = std::string_view(container.name) == "avi";
-    return is_avi && connection.video().codecpar->video_delay > 0 ? LiveClock::Timing::rate
-                                                                  : LiveClock::Timing::stamps;
+    return LiveClock::Timing::stamps;
+}
+
+/// Whether its stamps tell only when a picture is decoded. MXF has the others in its last bytes.
+bool stamps_decoding(const AVInputFormat& container) {
+    const std::string_view name = container.name;
+    return name == "avi" || name == "asf" || name == "mxf";
 }
 
 const AVStream* pick_clip_sound(const AVFormatContext& format) {
     const std::span streams(format.streams, format.nb_streams);
-    const auto found = std::ranges::find_if(
-        streams, [](const AVStream* stream) { return clip_can_hold(*stream->codecpar); });
+    const auto found = std::ranges::find_if(streams, [](const AVStream* stream) {
+        return open_sound_decoder(*stream->codecpar) != nullptr;
+    });
     return found == streams.end() ? nullptr : *found;
 }
 
@@ -48,9 +53,9 @@ PacketFilterPtr make_header_finder(const AVCodecParameters& parameters) {
     return filter;
 }
 
-std::optional<double> stamp_seconds(const AVPacket& packet, const AVStream& stream) {
-    if (packet.pts == AV_NOPTS_VALUE) return std::nullopt;
-    return static_cast<double>(packet.pts) * av_q2d(stream.time_base);
+std::optional<double> stamp_seconds(std::int64_t stamp, const AVStream& stream) {
+    if (stamp == AV_NOPTS_VALUE) return std::nullopt;
+    return static_cast<double>(stamp) * av_q2d(stream.time_base);
 }
 
 }  // namespace
@@ -66,7 +71,9 @@ public:
           clock_(timing_of(connection_), source.address.kind == LiveAddress::Kind::rtsp,
                  connection_.opened()),
           reorder_depth_(video_.codecpar->video_delay),
-          order_(timing_of(connection_) == LiveClock::Timing::stamps ? 0 : reorder_depth_) {
+          in_decoding_order_(timing_of(connection_) != LiveClock::Timing::stamps ||
+                             stamps_decoding(*connection_.format().iformat)),
+          order_(in_decoding_order_ ? reorder_depth_ : 0) {
         set_format(copy_of(*video_.codecpar));
         const AVFormatContext& format = connection_.format();
         for (AVStream* stream : std::span(format.streams, format.nb_streams)) {
@@ -109,7 +116,7 @@ private:
     }
 
     void take_sound(PacketPtr packet) {
-        const std::optional<double> stamp = stamp_seconds(*packet, *sound_);
+        const std::optional<double> stamp = stamp_seconds(packet->pts, *sound_);
         const std::optional<double> seconds = stamp ? clock_.place_sound(*stamp) : std::nullopt;
         if (!seconds) return;
         packet->duration = av_rescale_q(packet->duration, sound_->time_base, live_tick);
@@ -153,9 +160,10 @@ private:
                                  double duration) {
         const bool shows_last = record.key || (record.ordered && record.order > highest_order_);
         if (shows_last) highest_order_ = record.order;
-        const LiveClock::Place place = clock_.place({.stamp = stamp_seconds(packet, video_),
+        const std::int64_t stamp = in_decoding_order_ ? packet.dts : packet.pts;
+        const LiveClock::Place place = clock_.place({.stamp = stamp_seconds(stamp, video_),
                                                      .duration = duration,
-                                                     .shows_last = shows_last,
+                                                     .shows_last = shows_last || in_decoding_order_,
                                                      .listened = connection_.listened(),
                                                      .arrived = wall_time_now(),
                                                      .key = record.key});
@@ -212,6 +220,7 @@ private:
     PacketFilterPtr header_finder_;
     LiveClock clock_;
     int reorder_depth_;
+    bool in_decoding_order_;  ///< The clock's times, which `order_` then deals out anew.
     LiveOrder order_;
     std::shared_ptr<const LiveFormat> format_;
     std::deque<double> recent_;  ///< The times of the last frames.
