@@ -28,7 +28,8 @@ std::string watch_connections(Post& post, Backlog& backlog, const std::stop_toke
         } else if (const auto* end = std::get_if<EndOfStream>(&arrival)) {
             end_session();
             if (!end->cause.empty() || post.totals.decoded > 0) return end->cause;
-            return "no picture in it can be decoded; an MP4 can be piped only with its index first";
+            return "no picture in it can be decoded; name an MP4 whose index is last, don't pipe "
+                   "it";
         } else if (session && !stop.stop_requested()) {
             session->pause();
         }

@@ -32,8 +32,9 @@ LiveError opening_error(int status, const LiveSource& source) {
         case AVERROR_HTTP_OTHER_4XX:
             return {Prospect::lasting, "the server refused the request"};
         case AVERROR_INVALIDDATA:
-            return {Prospect::lasting,
-                    is_rtsp ? "not an RTSP server, or it offers no video" : not_video};
+            // A camera that boots, or a port forwarded to one that is off, hangs up unasked.
+            if (is_rtsp) return {Prospect::passing, "the server hangs up, or does not speak RTSP"};
+            return {Prospect::lasting, not_video};
         case AVERROR(EINVAL):
             if (!is_rtsp || source.allow_playlists) return {Prospect::lasting, error_text(status)};
             return {Prospect::lasting,
@@ -97,14 +98,24 @@ std::int64_t LiveConnection::seek_file(void* self, std::int64_t offset, int when
     return place < 0 ? AVERROR(errno) : place;
 }
 
-void LiveConnection::set_tls_options(Dictionary& options) const {
-    options.set("tls_verify", "1");
-    if (!source_.ca_file.empty()) options.set("ca_file", source_.ca_file.c_str());
+/// FFmpeg hands no TLS options on to what a playlist names.
+int LiveConnection::open_listed(AVFormatContext* format, AVIOContext** bytes, const char* url,
+                                int flags, AVDictionary** options) {
+    const auto& connection = *static_cast<LiveConnection*>(format->interrupt_callback.opaque);
+    Dictionary none;
+    if (options == nullptr) options = none.address();
+    connection.set_tls_options(options);
+    return connection.usual_open_(format, bytes, url, flags, options);
+}
+
+void LiveConnection::set_tls_options(AVDictionary** options) const {
+    av_dict_set(options, "tls_verify", "1", 0);
+    if (!source_.ca_file.empty()) av_dict_set(options, "ca_file", source_.ca_file.c_str(), 0);
 }
 
 void LiveConnection::open_rtsp() {
     Dictionary options;
-    set_tls_options(options);
+    set_tls_options(options.address());
     options.set("protocol_whitelist", "tcp,tls");
     options.set("rtsp_transport", "tcp");
     options.set("allowed_media_types", "video+audio");
@@ -116,7 +127,7 @@ void LiveConnection::open_rtsp() {
 
 void LiveConnection::open_http() {
     Dictionary options;
-    set_tls_options(options);
+    set_tls_options(options.address());
     options.set("protocol_whitelist", web_protocols);
     if (!source_.allow_playlists) options.set("max_redirects", "0");
     const AVIOInterruptCB interrupt{.callback = is_interrupted, .opaque = this};
@@ -141,11 +152,14 @@ void LiveConnection::open_pipe() {
     pipe_ = Descriptor(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                    : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
     struct stat status{};
-    if (!pipe_ || fstat(pipe_.get(), &status) != 0)
+    if (!pipe_ || fstat(pipe_.get(), &status) != 0) {
         throw LiveError(Prospect::lasting, last_error().message());
-    if (isatty(pipe_.get()) != 0)
+    }
+    if (isatty(pipe_.get()) != 0) {
         throw LiveError(Prospect::lasting, "is a terminal; pipe a stream into it");
-    pipe_bytes_ = make_bytes(this, read_pipe, S_ISREG(status.st_mode) ? seek_file : nullptr);
+    }
+    is_file_ = S_ISREG(status.st_mode);
+    pipe_bytes_ = make_bytes(this, read_pipe, is_file_ ? seek_file : nullptr);
     open_container(*pipe_bytes_, "file:" + path);
 }
 
@@ -169,6 +183,7 @@ void LiveConnection::open_container(AVIOContext& bytes, const std::string& addre
     format->pb = &bytes;
     Dictionary options;
     confine(*format, options, address, source_.allow_playlists);
+    if (source_.allow_playlists) usual_open_ = std::exchange(format->io_open, open_listed);
     options.set("merge_pmt_versions", "1");  // An MPEG-TS that is renumbered stays one stream.
     open_format(format, address, container, options);
 }
@@ -183,6 +198,11 @@ void LiveConnection::open_format(AVFormatContext* format, const std::string& add
     const int status = avformat_open_input(&format, address.c_str(), container, options.address());
     format_.reset(format);
     bar_redirects_of_ = nullptr;
+    if (status == AVERROR_INVALIDDATA && is_playlist(*container) && is_interrupted(this) == 0) {
+        throw LiveError(Prospect::lasting,
+                        "what its playlist names is missing, not video, or not trusted (see "
+                        "--ca-file)");
+    }
     if (status < 0) fail(status);
 }
 
@@ -244,6 +264,7 @@ void LiveConnection::fail(int status) const {
     const bool closed =
         status == AVERROR_EOF || (status == AVERROR(EIO) && (format_ || web_bytes_));
     if (video_ == nullptr && !closed) throw opening_error(status, source_);
+    if (status == AVERROR_INVALIDDATA) throw LiveError(Prospect::passing, "the stream is garbled");
     throw LiveError(Prospect::passing,
                     closed ? "the server closed the connection" : error_text(status));
 }

@@ -34,13 +34,16 @@ public:
     /// When the first data came.
     [[nodiscard]] WallTime opened() const { return opened_; }
 
-    /// Seconds spent waiting for data since then.
-    [[nodiscard]] double listened() const { return listened_; }
+    /// Seconds spent waiting for data since then. None for a file, which is never live, however
+    /// slow its disk.
+    [[nodiscard]] double listened() const { return is_file_ ? 0 : listened_; }
 
 private:
     static int is_interrupted(void* self);
     static int read_pipe(void* self, std::uint8_t* buffer, int size);
     static std::int64_t seek_file(void* self, std::int64_t offset, int whence);
+    static int open_listed(AVFormatContext* format, AVIOContext** bytes, const char* url, int flags,
+                           AVDictionary** options);
 
     void open_rtsp();
     void open_http();
@@ -49,7 +52,7 @@ private:
     void open_format(AVFormatContext* format, const std::string& address,
                      const AVInputFormat* container, Dictionary& options);
     void find_video();
-    void set_tls_options(Dictionary& options) const;
+    void set_tls_options(AVDictionary** options) const;
 
     /// Starts a wait for the source.
     void begin_waiting() { waiting_ = {}; }
@@ -63,8 +66,10 @@ private:
     bool has_read_ = false;
     bool has_stalled_ = false;
     bool finite_ = false;
+    bool is_file_ = false;
     WallTime opened_;
     AVFormatContext* bar_redirects_of_ = nullptr;
+    decltype(AVFormatContext::io_open) usual_open_ = nullptr;
 
     Descriptor pipe_;
     OwnBytesPtr pipe_bytes_;

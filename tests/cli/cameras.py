@@ -21,18 +21,8 @@ def film(path, *options, seconds, visits, size=(320, 180), sound=False):
         "format=yuv420p"
     )
     graph += ";sine=sample_rate=16000" if sound else ""
-    ffmpeg(
-        "-filter_complex_threads",
-        1,
-        "-filter_complex",
-        graph,
-        "-t",
-        seconds,
-        "-threads",
-        1,
-        *(options or H264),
-        path,
-    )
+    source = ("-filter_complex_threads", 1, "-filter_complex", graph, "-t", seconds)
+    ffmpeg(*source, "-threads", 1, *(options or H264), path)
     return path
 
 
@@ -87,7 +77,7 @@ def watching(keyreel, *arguments, **options):
 
 
 @contextmanager
-def web_camera(serve):
+def web_camera(serve, tls=None):
     """An HTTP server on which `serve(request)` answers. `request.hang()` lasts until the end."""
     ended = threading.Event()
 
@@ -113,6 +103,9 @@ def web_camera(serve):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        http.socket.listen(64)  # A client that finds the queue full waits for a second.
+        if tls:
+            http.socket = tls.wrap_socket(http.socket, server_side=True)
         http.requests = []
         http.host = f"127.0.0.1:{http.server_port}"
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()

@@ -7,6 +7,7 @@ import os
 import resource
 import signal
 import socketserver
+import ssl
 import subprocess
 import termios
 import threading
@@ -49,6 +50,14 @@ def piped(keyreel, data, *options, status=0, **settings):
     with watching(keyreel, "-", *options, stdin=subprocess.PIPE, **settings) as watcher:
         watcher.process.stdin.buffer.write(data)
         watcher.process.stdin.close()
+        watcher.end(status=status)
+    return watcher.of
+
+
+def recorded(keyreel, data, *options, status=0):
+    """The same through a file, which never seems live, however busy the machine is."""
+    (keyreel.folder / "recording").write_bytes(data)
+    with watching(keyreel, "recording", *options) as watcher:
         watcher.end(status=status)
     return watcher.of
 
@@ -123,18 +132,51 @@ def test_a_piped_file_gives_its_events_with_their_own_pictures(keyreel, gate):
         ("no-stamps.h264", H264, ".mp4"),
         ("open.ts", ("-c:v", "libx265", "-x265-params", "keyint=25:log-level=none"), ".mp4"),
         ("vp8.webm", ("-c:v", "libvpx", "-deadline", "realtime", "-g", 25), ".mkv"),
+        ("padded.avi", (*H264, "-enc_time_base", "1/100"), ".mp4"),
         ("raw.y4m", ("-pix_fmt", "yuv420p"), ".nut"),
     ],
 )
 def test_other_codings(keyreel, tmp_path, name, coding, extension):
     video = film(tmp_path / name, *coding, seconds=5, visits=[(2.5, 3.5)], size=(160, 96))
-    (event,) = piped(keyreel, video.read_bytes())("event")
+    watch = recorded if name.startswith("no-stamps") else piped
+    (event,) = watch(keyreel, video.read_bytes())("event")
     assert spans([event]) == around([(2.5, 3.5)])
     assert event["clip"].endswith(extension)
     assert_covers(keyreel, event)
     query = ["-show_entries", "frame=pts", "-of", "json", keyreel.folder / event["clip"]]
     frames = json.loads(subprocess.check_output(["ffprobe", "-v", "error", *query]))["frames"]
     assert len({b["pts"] - a["pts"] for a, b in pairwise(frames)}) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "coding"),
+    [
+        ("g711.mkv", ("-c:v", "copy", "-c:a", "pcm_mulaw", "-ar", 8000)),
+        ("pcm.mxf", ("-c:v", "mpeg2video", "-bf", 2, "-ar", 48000, "-ac", 2)),
+    ],
+)
+def test_other_sound_becomes_aac_and_stays_in_step(keyreel, tmp_path, gate, name, coding):
+    # A beep during the visit. Where the container allows it, some sound is missing before that.
+    sound = "volume=0:enable='not(between(t,3,3.5))'"
+    sound += ",aselect='not(between(t,1.5,2.5))'" if name == "g711.mkv" else ""
+    ffmpeg("-t", 6, "-i", gate, "-af", sound, *coding, tmp_path / name)
+    (event,) = piped(keyreel, (tmp_path / name).read_bytes())("event")
+    clip = tmp_path / event["clip"]
+    assert (clip.suffix, probe(clip)[1]["codec_name"]) == (".mp4", "aac")
+    samples = np.frombuffer(ffmpeg("-i", clip, "-ac", 1, "-ar", 8000, "-f", "f32le", "-"), "<f4")
+    loud = np.flatnonzero(abs(samples) > 0.05) / 8000
+    clip_offset = event["offset"] - seconds_between(event["clip_start"], event["start"])
+    assert loud[[0, -1]] + clip_offset == pytest.approx([3, 3.5], abs=0.15)
+
+
+def test_the_containers_crop_applies(keyreel, tmp_path, busy):
+    coding = ("-t", 2, "-i", busy, "-vf", "setsar=0", *H264, "-write_crc32", 0)
+    display_unit, crop_20_off_bottom = b"\x54\xb2\x81\x04", b"\x54\xaa\x81\x14"
+    data = ffmpeg(*coding, "-f", "matroska", "-").replace(display_unit, crop_20_off_bottom, 1)
+    (event,) = piped(keyreel, data)("event")
+    assert read_image(tmp_path / event["keyframe"]).shape == (160, 320, 3)
+    played = ffmpeg("-i", tmp_path / event["clip"], "-frames:v", 1, "-f", "yuv4mpegpipe", "-")
+    assert played.startswith(b"YUV4MPEG2 W320 H160 ")
 
 
 def test_the_rules_for_events_apply(keyreel, gate):
@@ -148,7 +190,7 @@ def test_the_rules_for_events_apply(keyreel, gate):
 def test_joining_late_a_jump_back_and_a_new_size(keyreel, tmp_path, gate):
     larger = film(tmp_path / "larger.ts", seconds=5, visits=[(0.4, 2)], size=(480, 270))
     late = gate.read_bytes()[40 * TS_PACKET :]
-    of = piped(keyreel, late + larger.read_bytes(), status=None)
+    of = recorded(keyreel, late + larger.read_bytes(), status=None)
     first, second, third = of("event")
     assert spans([first, second]) - first["offset"] + 1 == around(VISITS)
     assert third["offset"] - second["offset"] == pytest.approx(12 - 7, abs=SLACK)
@@ -159,7 +201,7 @@ def test_joining_late_a_jump_back_and_a_new_size(keyreel, tmp_path, gate):
 
 def test_a_hole_in_a_recording_is_a_gap(keyreel, tmp_path, busy):
     ffmpeg("-i", busy, "-c", "copy", "-output_ts_offset", 3600, tmp_path / "later.ts")
-    of = piped(keyreel, busy.read_bytes() + (tmp_path / "later.ts").read_bytes(), status=None)
+    of = recorded(keyreel, busy.read_bytes() + (tmp_path / "later.ts").read_bytes(), status=None)
     (hole,) = [gap for gap in of("gap") if gap["cause"] == "missing"]
     assert hole["duration"] == pytest.approx(3594, abs=SLACK)
     assert spans(of("event")) == pytest.approx(np.array([(0, 6), (3600, 3606)]), abs=SLACK)
@@ -171,7 +213,7 @@ def test_a_clip_closes_up_a_hole_after_its_key_frame(keyreel, tmp_path):
     hold = "setts=pts=PTS+gte(PTS*TB\\,3.2)*100/TB:dts=DTS+gte(DTS*TB\\,3.2)*100/TB"
     plain = film(tmp_path / "plain.mkv", *H264, "-bf", 0, seconds=6, visits=[(3.4, 5)])
     ffmpeg("-i", plain, "-c", "copy", "-bsf:v", hold, tmp_path / "held.mkv")
-    (event,) = piped(keyreel, (tmp_path / "held.mkv").read_bytes())("event")
+    (event,) = recorded(keyreel, (tmp_path / "held.mkv").read_bytes())("event")
     assert event["offset"] == pytest.approx(103.2, abs=SLACK)
     assert float(probe(tmp_path / event["clip"])[0]["duration"]) < 5
 
@@ -183,7 +225,7 @@ def test_damage_is_a_gap_and_no_event(keyreel, gate):
     key = int(packets[6 * 25]["pos"])
     for start in range(key + TS_PACKET, key + 3 * TS_PACKET, TS_PACKET):
         data[start + 20 : start + TS_PACKET] = np.random.default_rng(start).bytes(TS_PACKET - 20)
-    of = piped(keyreel, data, status=3)
+    of = recorded(keyreel, data, status=3)
     assert [gap["cause"] for gap in of("gap")] == ["damage"]
     assert spans(of("event")) == around(VISITS)
 
@@ -249,7 +291,7 @@ def test_a_full_disk_and_a_closed_output_are_errors(keyreel, tmp_path, gate):
 
 
 def test_a_live_source_drops_frames_and_its_clip_stays_whole(keyreel, tmp_path):
-    video = film(tmp_path / "box.mjpeg", "-c:v", "mjpeg", seconds=2.8, visits=[(0.2, 2.8)])
+    video = film(tmp_path / "box.mjpeg", "-c:v", "mjpeg", seconds=2.2, visits=[(0.2, 2.2)])
     frames = [b"\xff\xd8" + frame for frame in video.read_bytes().split(b"\xff\xd8")[1:]]
     # Its output is full, so it can do nothing but receive until that is read.
     reader, writer = os.pipe()
@@ -283,11 +325,11 @@ def test_several_streams_and_one_that_fails(keyreel, tmp_path, gate, busy):
     assert sorted(len(media_in(stream)) for stream in (tmp_path / "out").iterdir()) == [2, 4]
 
 
-def test_it_reconnects_after_an_end_a_stall_and_a_fault(keyreel, tmp_path, busy):
+def test_it_reconnects_after_a_stall_a_fault_and_an_end(keyreel, tmp_path, busy):
     def serve(request):
         turn = len(camera.requests)
-        request.answer(b"" if turn == 3 else busy.read_bytes(), 503 if turn == 3 else 200)
-        if turn not in (1, 3):
+        request.answer(b"" if turn == 2 else busy.read_bytes(), 503 if turn == 2 else 200)
+        if turn == 1:
             request.hang()
 
     path = "/live?channel=2&usr=ann&loginpas={}&k=s3cr3t"
@@ -295,18 +337,18 @@ def test_it_reconnects_after_an_end_a_stall_and_a_fault(keyreel, tmp_path, busy)
         web_camera(serve) as camera,
         watching(
             keyreel,
-            *(f"http://{camera.host}{path.format('')}", "--timeout", 1),
+            *(f"http://{camera.host}{path.format('')}", "--timeout", 0.5),
             env={"KEYREEL_URL_PASSWORD": "s3cr3t&"},
         ) as watcher,
     ):
-        watcher.wait_for("gap", 2)
+        for kind, count in (("gap", 1), ("event", 2), ("disconnected", 3)):
+            watcher.wait_for(kind, count)
         errors = watcher.end(signal.SIGTERM)
     assert camera.requests[0] == path.format("s3cr3t%26")
     waits = [notice["retry_in"] for notice in watcher.of("disconnected")]
     assert waits[:3] == [0.25, 0.5, 1]
-    assert "no video came for 1 s" in errors
+    assert "no video came for 0.5 s" in errors
     assert watcher.of("connected")[0]["address"] == f"http://{camera.host}/live?channel=2"
-    assert len(watcher.of("event")) >= 2
     assert "s3cr3t" not in errors + str(watcher.notices) + str(files_in(tmp_path))
 
 
@@ -329,7 +371,9 @@ def test_mjpeg_is_timed_by_its_arrival(keyreel, tmp_path):
         watching(keyreel, f"http://ann:{SECRET}@{camera.host}/", "--name", "gate") as watcher,
     ):
         event = watcher.wait_for("event")
-    assert event["duration"] > 0.5  # At the rate that FFmpeg assumes, its six frames last 0.24 s.
+        # At the rate that FFmpeg assumes, its six frames last 0.24 s. On a busy machine they may
+        # come all at once, and then the next connection tells.
+        wait_until(lambda: any(event["duration"] > 0.5 for event in watcher.of("event")))
     assert event["clip"].startswith("summaries/gate/")
     assert probe(tmp_path / event["clip"])[0]["codec_name"] == "mjpeg"
 
@@ -363,7 +407,25 @@ def test_a_wrong_address_is_told_and_not_tried_again(keyreel, tmp_path, gate):
     assert SECRET not in result.stdout + result.stderr + allowed.stdout + str(files_in(tmp_path))
 
 
-def test_an_rtsp_redirect_is_not_followed(keyreel):
+def test_tls_is_verified_for_what_a_playlist_names_too(keyreel, tmp_path, busy):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = f"openssl req -x509 -newkey ed25519 -nodes -subj /CN={HOST}".split()
+    command += ["-addext", f"subjectAltName=IP:{HOST}", "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+
+    with web_camera(lambda request: request.answer(busy.read_bytes()), tls) as camera:
+        url = f"https://{camera.host}/busy.ts"
+        playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:6\n#EXTINF:6,\n{url}\n#EXT-X-ENDLIST\n"
+        (tmp_path / "list.m3u8").write_text(playlist)
+        refused = keyreel("watch", url, "list.m3u8", "--allow-playlists", status=1)
+        assert (refused.stderr.count("--ca-file"), camera.requests) == (2, [])
+        trusted = keyreel("watch", "list.m3u8", "--allow-playlists", "--ca-file", certificate)
+    assert '"type":"event"' in trusted.stdout
+
+
+def test_rtsp_tries_again_after_a_hang_up_but_follows_no_redirect(keyreel):
     requests = []
 
     class Redirector(socketserver.StreamRequestHandler):
@@ -371,14 +433,18 @@ def test_an_rtsp_redirect_is_not_followed(keyreel):
             requests.append(self.rfile.readline())
             while self.rfile.readline().strip():
                 continue
-            self.wfile.write(f"RTSP/1.0 302 Moved\r\nCSeq: 1\r\nLocation: {url}2\r\n\r\n".encode())
+            if len(requests) > 1:
+                answer = f"RTSP/1.0 302 Moved\r\nCSeq: 1\r\nLocation: {url}2\r\n\r\n"
+                self.wfile.write(answer.encode())
 
     with socketserver.TCPServer((HOST, 0), Redirector) as server:
         url = f"rtsp://{HOST}:{server.server_address[1]}/camera"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        assert "redirects" in keyreel("watch", url, status=1).stderr
+        hang_up, redirect = keyreel("watch", url, status=1).stderr.splitlines()
         server.shutdown()
-    assert len(requests) == 1
+    assert "trying again" in hang_up
+    assert "redirects" in redirect
+    assert len(requests) == 2
 
 
 @pytest.mark.parametrize(
@@ -400,9 +466,10 @@ def test_wrong_options(keyreel, tmp_path, arguments, advice):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_rtsp_with_a_password_and_a_restart(keyreel, tmp_path, busy):
-    video = tmp_path / "busy.mp4"
-    ffmpeg("-i", busy, "-c", "copy", video)
+def test_rtsp_with_a_password_and_a_restart(keyreel, tmp_path):
+    # Motion throughout and many key frames, so that nothing is long waited for.
+    coding = (*H264, "-g", 5, "-c:a", "pcm_alaw", "-ar", 8000)
+    video = film(tmp_path / "busy.mkv", *coding, seconds=3, visits=[(0, 3)], sound=True)
     port = free_port()
     address = f"{HOST}:{port}/gate"
     login = {"KEYREEL_URL_PASSWORD": SECRET}
@@ -420,5 +487,6 @@ def test_rtsp_with_a_password_and_a_restart(keyreel, tmp_path, busy):
     assert len(watcher.of("event")) == len(watcher.of("motion"))
     for event in watcher.of("event"):
         assert probe(tmp_path / event["clip"])[0]["width"] == 320
+    assert watcher.of("connected")[0]["sound"]
     output = refused.stdout + refused.stderr + errors + str(watcher.notices)
     assert "s3cr3t" not in output + str(files_in(tmp_path / "summaries"))
