@@ -146,6 +146,14 @@ def test_each_method_learns_the_labels_of_videos(keyreel, bursts, method):
     assert rows[method]["videos"] == 4
 
 
+def test_a_multiview_model_is_scored_by_what_it_would_keep(keyreel, bursts):
+    tiny = ("--steps", 1, "--batch", 1, "--size", "16x16")
+    keyreel("train", "--method", "multiview", bursts / "a.mp4", *tiny, "-o", "codes")
+    rows = evaluate(keyreel, bursts, "--model", "codes")
+    assert (rows["codes"]["videos"], rows["codes (trained on these)"]["videos"]) == (3, 1)
+    assert rows["codes"]["tau"] > 0.4
+
+
 def test_the_table_has_the_figures_of_the_json(keyreel, bursts):
     auto = evaluate(keyreel, bursts)["auto"]
     lines = [line.split() for line in keyreel("evaluate", "--dataset", bursts).stdout.splitlines()]
