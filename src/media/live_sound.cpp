@@ -33,16 +33,22 @@ LiveSoundCoder::LiveSoundCoder(CodecPtr decoder, const std::filesystem::path& fi
       queue_(format_.channels) {}
 
 Packets LiveSoundCoder::code(const AVPacket& packet) {
-    if (avcodec_send_packet(decoder_.get(), &packet) < 0) return {};
-    std::int64_t start = av_rescale(packet.pts, format_.rate, live_tick.den);
-    for (const FramePtr decoded = make_frame();
-         avcodec_receive_frame(decoder_.get(), decoded.get()) >= 0;) {
-        const FramePtr sound = converted(*decoded);
-        if (!sound) break;
-        queue(*sound, start);
-        start += sound->nb_samples;
+    const std::int64_t start = av_rescale(packet.pts, format_.rate, live_tick.den);
+    const int jitter = queue_end() == 0 ? 0 : format_.rate / 10;
+    if (start < queue_end() - jitter || avcodec_send_packet(decoder_.get(), &packet) < 0) return {};
+    Packets packets;
+    // A second at a time, since the gap may be as long as the clip.
+    for (const bool has_gap = start > queue_end() + jitter; has_gap && queue_end() < start;) {
+        const auto silent = std::min<std::int64_t>(start - queue_end(), format_.rate);
+        for (auto& samples : queue_) samples.resize(samples.size() + silent);
+        encode_queue(packets);
     }
-    return encode_queue();
+    const FramePtr decoded = make_frame();
+    while (avcodec_receive_frame(decoder_.get(), decoded.get()) >= 0) {
+        if (const FramePtr sound = converted(*decoded)) queue(*sound);
+    }
+    encode_queue(packets);
+    return packets;
 }
 
 Packets LiveSoundCoder::finish() { return encoder_.encode(nullptr); }
@@ -59,24 +65,18 @@ FramePtr LiveSoundCoder::converted(AVFrame& sound) {
     return nullptr;
 }
 
-void LiveSoundCoder::queue(const AVFrame& sound, std::int64_t start) {
+void LiveSoundCoder::queue(const AVFrame& sound) {
     constexpr float loudest = 4;  // Wilder samples stop the encoder.
-    const int jitter = format_.rate / 10;
-    const std::int64_t gap = start - encoded_ - std::ssize(queue_[0]);
-    if (gap < -jitter) return;
-    const bool is_first = encoded_ == 0 && queue_[0].empty();
     for (int channel = 0; channel < format_.channels; ++channel) {
-        std::vector<float>& samples = queue_[channel];
-        if (gap > (is_first ? 0 : jitter)) samples.resize(samples.size() + gap);
         for (const float sample : samples_of(sound, channel)) {
-            samples.push_back(std::isnan(sample) ? 0 : std::clamp(sample, -loudest, loudest));
+            const float tamed = std::isnan(sample) ? 0 : std::clamp(sample, -loudest, loudest);
+            queue_[channel].push_back(tamed);
         }
     }
 }
 
-Packets LiveSoundCoder::encode_queue() {
+void LiveSoundCoder::encode_queue(Packets& packets) {
     constexpr int length = 1024;  // Of an AAC packet.
-    Packets packets;
     std::int64_t taken = 0;
     for (; taken + length <= std::ssize(queue_[0]); taken += length) {
         const FramePtr sound = make_sound(format_, length);
@@ -89,7 +89,6 @@ Packets LiveSoundCoder::encode_queue() {
     }
     for (auto& samples : queue_) samples.erase(samples.begin(), samples.begin() + taken);
     encoded_ += taken;
-    return packets;
 }
 
 }  // namespace keyreel::media

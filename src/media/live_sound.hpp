@@ -31,8 +31,9 @@ public:
 
 private:
     [[nodiscard]] FramePtr converted(AVFrame& sound);
-    void queue(const AVFrame& sound, std::int64_t start);
-    [[nodiscard]] Packets encode_queue();
+    [[nodiscard]] std::int64_t queue_end() const { return encoded_ + std::ssize(queue_[0]); }
+    void queue(const AVFrame& sound);
+    void encode_queue(Packets& packets);
 
     CodecPtr decoder_;
     SoundFormat format_;
