@@ -111,6 +111,7 @@ def milliseconds(
 
 
 def tables(bench: Bench) -> Iterator[Table]:
+    """--only also matches "timing"."""
     sizes = Table(
         "Autoencoder: the size of the codes",
         "Kilobytes for each frame. A code is 3 x 1,024 numbers of four bytes. The last column "
@@ -146,12 +147,14 @@ def tables(bench: Bench) -> Iterator[Table]:
     videos = [
         bench.corpus / "videos" / name for name in FIXED_CAMERAS if re.search(bench.only, name)
     ]
+    timed = bench.corpus / "videos" / FIXED_CAMERAS[0]
+    shapes = ((SHORT_SIZE, SHORT_BATCH), (FULL_SIZE, FULL_BATCH))
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "model.kr")
         for video in videos:
             objects.rows[video.name], losses.rows[video.name] = held_out_errors(bench, video, model)
             sizes.rows[video.name] = code_sizes(bench, video, model)
-        for size, batch in ((SHORT_SIZE, SHORT_BATCH), (FULL_SIZE, FULL_BATCH)) if videos else ():
-            row = milliseconds(bench, videos[0], model, size, batch)
+        for size, batch in shapes if re.search(bench.only, "timing") else ():
+            row = milliseconds(bench, timed, model, size, batch)
             times.rows[f"{size[0]}x{size[1]}, batches of {batch}"] = row
-    yield from (sizes, objects, losses, times)
+    yield from (table for table in (sizes, objects, losses, times) if table.rows)

@@ -6,7 +6,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,10 @@ COUNT, FRAMES, SECONDS = 10, 6000, 240  # As in the paper.
 SMALL_MODEL = ("--size", "128x128", "--batch", "16", "--steps", "400")
 # The time to encode follows the model's size, whatever it has learned.
 FULL_SIZE_MODEL = ("--steps", "1", "--to", "8")
+CODINGS = {
+    "0.7 Mbit/s": ("copy",),
+    "4 Mbit/s": ("libx264", "-preset", "veryfast", "-b:v", "4M", "-g", "50", "-bf", "0"),
+}
 LEVELS = 16
 PEER = Path(__file__).parents[1] / "selector_peer.py"
 
@@ -157,34 +161,45 @@ def comparison(bench: Bench, video: Path) -> Table:
     return table
 
 
-def whole_method(bench: Bench, names: Sequence[str]) -> Table:
+def four_minutes(bench: Bench, coding: Sequence[str]) -> Path:
+    source = bench.corpus / "videos" / "motorway.mp4"
+    video = cache.entry(bench.cache / "multiview", source, (SECONDS, coding), ".mp4")
+    if not video.exists():
+        with cache.writing(video) as partial, tempfile.TemporaryDirectory() as folder:
+            once = Path(folder, "once.mp4")
+            output_of([*FFMPEG, "-i", source, "-an", "-c:v", *coding, once])
+            copy = ["-c", "copy", "-frames:v", str(FRAMES)]
+            output_of([*FFMPEG, "-stream_loop", "-1", "-i", once, *copy, partial])
+    return video
+
+
+def whole_method(bench: Bench) -> Table:
     table = Table(
         "Multiview: four minutes of 720p25",
-        f"`keyframes --method multiview -n {COUNT}` on motorway.mp4, repeated without coding it "
-        "again; something moves in every frame. The model is of the default size, 320x256.",
+        f"`keyframes --method multiview -n {COUNT}` on motorway.mp4, repeated; something moves in "
+        "every frame. It is coded as it came, and as a camera would, without B frames. The model "
+        "is of the default size, 320x256.",
         [Column("Seconds", "{:.1f}"), Column("Times real time", "{:.1f}"), PEAK_MB],
     )
-    source = bench.corpus / "videos" / "motorway.mp4"
-    video = cache.entry(bench.cache / "multiview", source, SECONDS, ".mp4")
-    if not video.exists():
-        with cache.writing(video) as partial:
-            copy = ["-an", "-c:v", "copy", "-frames:v", str(FRAMES)]
-            output_of([*FFMPEG, "-stream_loop", "-1", "-i", source, *copy, partial])
-    for name in names:
+    for name, (rate, coding) in product(("with a model", "without a model"), CODINGS.items()):
+        row = f"{name}, {rate}"
+        if not re.search(bench.only, row):
+            continue
+        video = four_minutes(bench, coding)
         model: Command = [] if "without" in name else ["--model", trained(bench, FULL_SIZE_MODEL)]
         options: Command = ["--method", "multiview", "-n", str(COUNT), *model]
         run = bench.keyreel("keyframes", video, *options, repeat=bench.repeat)
-        table.rows[name] = [run.seconds, duration(video) / run.seconds, run.peak_mb]
+        table.rows[row] = [run.seconds, duration(video) / run.seconds, run.peak_mb]
     return table
 
 
 def tables(bench: Bench) -> Iterator[Table]:
-    """--only also matches "selectors", "with a model" and "without a model"."""
+    """--only also matches "selectors", and rows such as "without a model, 4 Mbit/s"."""
     for name in FIXED_CAMERAS:
         if re.search(bench.only, name):
             yield comparison(bench, bench.corpus / "videos" / name)
     if re.search(bench.only, "selectors"):
         with tempfile.TemporaryDirectory() as folder:
             yield from selector_tables(bench, Path(folder))
-    if names := [n for n in ("with a model", "without a model") if re.search(bench.only, n)]:
-        yield whole_method(bench, names)
+    if (table := whole_method(bench)).rows:
+        yield table

@@ -6,7 +6,6 @@
 
 #include "core/module.hpp"
 #include "keyreel/error.hpp"
-#include "learn/encoder_start.hpp"
 #include "learn/weights.hpp"
 #include "neural/module.hpp"
 
@@ -34,11 +33,6 @@ Weights encoder_weights(const Views& views, neural::ParameterArrays network) {
 }
 
 void check_encoder(const Weights& weights) { stored_network(weights, Views(weights).shape()); }
-
-Weights blank_encoder(neural::AutoencoderShape shape) {
-    const Planes black(plane_count * shape.pixels());
-    return encoder_weights(Views(shape, {.moving = {black}}), zero_network(shape));
-}
 
 void check_encoder_device(Device device) {
     load_module<neural::Module>().autoencoders().check(device);

@@ -21,9 +21,6 @@ inline constexpr std::size_t fused_code_length = plane_count * neural::code_leng
 /// autoencoder's.
 void check_encoder(const Weights& weights);
 
-/// Weights that pass that check, of an autoencoder that has learned nothing.
-[[nodiscard]] Weights blank_encoder(neural::AutoencoderShape shape);
-
 /// Throws OptionError if there is no such device.
 void check_encoder_device(Device device);
 

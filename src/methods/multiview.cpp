@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "methods/events.hpp"
+#include "methods/latent.hpp"
 #include "methods/multiview_plan.hpp"
 #include "methods/onlooker.hpp"
 #include "methods/take_splitter.hpp"
@@ -96,21 +97,40 @@ Multiview::Multiview(media::Video& video, const Sections& sections,
                      const std::optional<std::vector<Event>>& events)
     : video_(video),
       options_(sections.multiview.value_or(MultiviewOptions{})),
-      events_(events ? *events : find_events(video, {})),
-      stretches_(moving_stretches(events_, video.selection())),
-      rows_(video, {.set = options_.over, .fusion = sections.fusion.value_or(FusionOptions{})},
-            sections.model, every_frame_of(stretches_)) {}
+      stretches_{video.selection()} {
+    const bool must_fit = options_.over == FeatureSet::latent && !sections.model;
+    if (events) {
+        keep_to(*events, sections.events.value_or(EventOptions{}));
+    } else if (must_fit) {
+        keep_to(find_events(video, {}), {});
+    }
+    const FeatureOptions features{.set = options_.over,
+                                  .fusion = sections.fusion.value_or(FusionOptions{})};
+    rows_ = must_fit ? std::make_unique<RowReader>(video, features,
+                                                   fit_encoder(video, every_frame_of(stretches_)))
+                     : std::make_unique<RowReader>(video, features, sections.model);
+    if (events || must_fit) return;
+
+    // Without a lull there is just one event, and finding it would decode everything once more.
+    survey_for({}, /*until_lull=*/true);
+    if (!survey_) keep_to(find_events(video, {}), {});
+}
+
+void Multiview::keep_to(std::span<const Event> events, const EventOptions& options) {
+    stretches_ = moving_stretches(events, video_.selection());
+    motions_ = motions_of(video_.index(), events, options, video_.selection());
+}
 
 std::vector<select::Pick> Multiview::picks(const KeyframeOptions& options) {
-    const Survey& survey = survey_for(options);
-    if (options.exhaustive) decode_others(video_, survey.frames);
-    return survey.picker.pick(options_.selector, options.count, video_.run());
+    survey_for(options);
+    if (options.exhaustive) decode_others(video_, survey_->frames);
+    return survey_->picker.pick(options_.selector, options.count, video_.run());
 }
 
 select::ScoreTrack Multiview::importance() {
     constexpr double pick_reach = 1.5;  // Seconds.
     const std::vector<select::Pick> chosen = picks({});
-    const std::vector<float>& motion = survey_for({}).motion;
+    const std::vector<float>& motion = survey_->motion;
     // A cut changes all of the picture, and must not make all motion look small.
     std::vector<float> moving;
     std::ranges::copy_if(motion, std::back_inserter(moving), [](float share) { return share > 0; });
@@ -135,26 +155,31 @@ select::ScoreTrack Multiview::importance() {
     return track;
 }
 
-const Multiview::Survey& Multiview::survey_for(const KeyframeOptions& options) {
+void Multiview::survey_for(const KeyframeOptions& options, bool until_lull) {
     const int count = options.count.value_or(1);
     std::vector<std::int32_t> frames =
         options.exhaustive ? every_frame_of(stretches_)
-                           : sample_stretches(video_.index(), stretches_, events_, count);
+                           : sample_stretches(video_.index(), stretches_, motions_, count);
     const std::size_t room = select::RowPool::room_for(count);
-    if (survey_ && survey_->frames == frames && survey_->room == room) return *survey_;
-    Survey& survey = survey_.emplace(Survey{std::move(frames), room, select::RowPicker(count)});
-    take_survey(survey);
-    return survey;
+    if (survey_ && survey_->frames == frames && survey_->room == room) return;
+    survey_ = std::make_unique<Survey>(
+        Survey{std::move(frames), room, {static_cast<std::size_t>(count), motions_}});
+    if (!take_survey(*survey_, until_lull)) survey_.reset();
 }
 
-void Multiview::take_survey(Survey& survey) const {
+bool Multiview::take_survey(Survey& survey, bool until_lull) const {
     const VideoIndex& index = video_.index();
     const double first_second = first_second_of(video_);
     survey.motion.resize(std::ceil(index.seconds(video_.selection().end) - first_second));
+    double last_motion = index.seconds(video_.selection().first);
+    bool has_lull = false;
     const auto note_motion = [&](const select::View& before, const select::View& view) {
         const auto stretch = std::ranges::upper_bound(stretches_, view.frame, {}, &FrameRange::end);
         if (!stretch->contains(before.frame)) return;
         const float share = changed_share(before.thumbnail, view.thumbnail);
+        constexpr float clock_or_noise = 0.005F;
+        has_lull |= view.start - last_motion >= 1;  // Also one that lies between two samples.
+        if (share > clock_or_noise) last_motion = view.start;
         for (auto second = static_cast<std::size_t>(before.start - first_second);
              second <= static_cast<std::size_t>(view.start - first_second); ++second) {
             survey.motion[second] = std::max(survey.motion[second], share);
@@ -163,7 +188,7 @@ void Multiview::take_survey(Survey& survey) const {
 
     TakeFeeder feeder(index, stretches_, survey.picker);
     std::optional<select::View> last;
-    rows_.read(survey.frames, [&](std::int64_t frame, const media::Glance& glance, auto row) {
+    const auto see = [&](std::int64_t frame, const media::Glance& glance, auto row) {
         const select::View view{.frame = frame,
                                 .start = index.seconds(frame),
                                 .sharpness = glance.sharpness,
@@ -172,9 +197,18 @@ void Multiview::take_survey(Survey& survey) const {
         if (last) note_motion(*last, view);
         last = view;
         feeder.push(view, std::move(row));
-    });
+    };
+    // In growing portions: a pass that is broken off would decode more with more threads.
+    std::size_t portion = until_lull ? 16 : survey.frames.size();
+    for (std::span<const std::int32_t> left = survey.frames; !left.empty(); portion *= 4) {
+        portion = std::min(portion, left.size());
+        rows_->read(left.first(portion), see);
+        if (until_lull && has_lull) return false;
+        left = left.subspan(portion);
+    }
     feeder.end_stretch();
     survey.picker.finish();
+    return true;
 }
 
 }  // namespace keyreel::methods

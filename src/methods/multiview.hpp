@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "keyreel/analysis.hpp"
@@ -19,8 +21,8 @@ void check_multiview(const Sections& sections);
 /// The multiview method on one video. docs/multiview.md tells the whole of it.
 class Multiview {
 public:
-    /// Finds the events unless they are given, and fits an encoder unless there is one or none is
-    /// needed. `video` must outlive it.
+    /// Finds the events unless they are given or all moves, and fits an encoder unless there is one
+    /// or none is needed. `video` must outlive it.
     Multiview(media::Video& video, const Sections& sections,
               const std::optional<std::vector<Event>>& events);
 
@@ -40,16 +42,19 @@ private:
         std::vector<float> motion;  ///< For each second: the most of the picture that changed.
     };
 
-    /// Makes one unless the last will serve.
-    const Survey& survey_for(const KeyframeOptions& options);
-    void take_survey(Survey& survey) const;
+    void keep_to(std::span<const Event> events, const EventOptions& options);
+
+    /// Makes one unless the last will serve. With `until_lull` it gives up, and leaves none, soon
+    /// after a second in which no motion is seen.
+    void survey_for(const KeyframeOptions& options, bool until_lull = false);
+    [[nodiscard]] bool take_survey(Survey& survey, bool until_lull) const;
 
     media::Video& video_;
     MultiviewOptions options_;
-    std::vector<Event> events_;
     std::vector<FrameRange> stretches_;
-    RowReader rows_;
-    std::optional<Survey> survey_;
+    std::vector<select::Motion> motions_;
+    std::unique_ptr<RowReader> rows_;
+    std::unique_ptr<Survey> survey_;
 };
 
 }  // namespace keyreel::methods

@@ -29,22 +29,42 @@ std::vector<FrameRange> moving_stretches(std::span<const Event> events, FrameRan
     return stretches;
 }
 
+std::vector<select::Motion> motions_of(const VideoIndex& index, std::span<const Event> events,
+                                       const EventOptions& options, FrameRange selection) {
+    const auto moved = [&](std::int64_t frame, double seconds) {
+        return index.first_frame_from(
+            Time::from_seconds(std::max(index.seconds(frame) + seconds, 0.0)));
+    };
+    std::vector<select::Motion> motions;
+    for (const Event& event : events) {
+        const std::int64_t best = event.keyframe.frame;
+        auto [first, end] = event.frames;
+        // At the selection's ends, any part of a lead may have been cut off.
+        if (first > selection.first) first = moved(first, options.lead_in.seconds());
+        if (end < selection.end) end = moved(end, -options.lead_out.seconds());
+        motions.push_back({{std::min(first, best), std::max(end, best + 1)}, best});
+    }
+    return motions;
+}
+
 std::vector<std::int32_t> sample_stretches(const VideoIndex& index,
                                            std::span<const FrameRange> stretches,
-                                           std::span<const Event> events, int count) {
+                                           std::span<const select::Motion> motions, int count) {
     constexpr double usual_spacing = 0.2;
     constexpr double most_samples = 12'000;
     constexpr double samples_per_stretch = 8;
     constexpr double samples_per_pick = 4;
     double seconds = 0;
     for (const FrameRange stretch : stretches) seconds += index.time(stretch).seconds();
+    double moving = motions.empty() ? seconds : 0;
+    for (const select::Motion& motion : motions) moving += index.time(motion.frames).seconds();
 
     std::vector<std::int32_t> frames;
     for (const FrameRange stretch : stretches) {
         const double widest =
             std::min(seconds / most_samples, index.time(stretch).seconds() / samples_per_stretch);
         const double spacing =
-            std::min(std::max(usual_spacing, widest), seconds / (samples_per_pick * count));
+            std::min(std::max(usual_spacing, widest), moving / (samples_per_pick * count));
         const auto slot_of = [&](std::int64_t frame) {
             constexpr double rounding = 1e-6;
             return std::floor((index.time({stretch.first, frame}).seconds() / spacing) + rounding);
@@ -56,9 +76,8 @@ std::vector<std::int32_t> sample_stretches(const VideoIndex& index,
         }
     }
     // Else a brief event could fall between two samples.
-    for (const Event& event : events) {
-        frames.push_back(static_cast<std::int32_t>(event.keyframe.frame));
-    }
+    for (const select::Motion& motion : motions)
+        frames.push_back(static_cast<std::int32_t>(motion.best));
     std::ranges::sort(frames);
     frames.erase(std::ranges::unique(frames).begin(), frames.end());
     return frames;

@@ -32,11 +32,9 @@ void read_codes(media::Video& video, const Model& encoder, std::span<const std::
 }  // namespace
 
 RowReader::RowReader(media::Video& video, const FeatureOptions& options,
-                     std::optional<Model> encoder, std::span<const std::int32_t> to_learn)
+                     std::optional<Model> encoder)
     : video_(video), encoder_(std::move(encoder)) {
-    if (options.set == FeatureSet::latent) {
-        if (!encoder_) encoder_ = fit_encoder(video, to_learn);
-    } else if (options.set != FeatureSet::pixels) {
+    if (!encoder_ && options.set != FeatureSet::pixels) {
         table_ = measure(video, options).table;
     }
 }

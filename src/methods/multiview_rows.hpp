@@ -17,10 +17,9 @@ public:
     using Sink = std::function<void(std::int64_t frame, const media::Glance& glance,
                                     std::vector<float> row)>;
 
-    /// `video` must outlive the reader. For codes without an `encoder` it fits one on `to_learn`.
-    /// A set that is neither codes nor pixels is measured here, whole.
-    RowReader(media::Video& video, const FeatureOptions& options, std::optional<Model> encoder,
-              std::span<const std::int32_t> to_learn);
+    /// `video` must outlive the reader. Codes need an `encoder`, and no other set takes one. A set
+    /// that is neither codes nor pixels is measured here, whole.
+    RowReader(media::Video& video, const FeatureOptions& options, std::optional<Model> encoder);
 
     /// Gives `sink` the undamaged ones of `frames`, in order, on the calling thread.
     void read(std::span<const std::int32_t> frames, const Sink& sink) const;

@@ -46,4 +46,28 @@ std::vector<bool> find_glimpses(std::span<const View> views, const StillScene& s
     return glimpses;
 }
 
+std::vector<bool> find_vacant(std::span<const View> views,
+                              const std::function<bool(const View&)>& in_motion) {
+    constexpr float surely_a_thing = 0.01F;
+    const bool shows_motion = std::ranges::any_of(
+        views, [&](const View& view) { return !view.flawed && in_motion(view); });
+    std::vector<bool> vacant(views.size(), shows_motion);
+    for (auto end = views.begin(); shows_motion && end != views.end();) {
+        const auto first = std::find_if(end, views.end(), in_motion);
+        end = std::find_if_not(first, views.end(), in_motion);
+        std::vector<float> shown;  // Against the nearest views before and after the motion.
+        float most = 0;
+        for (const View& view : std::span(first, end)) {
+            float share = 1;
+            if (first != views.begin()) share = changed_share(first[-1].thumbnail, view.thumbnail);
+            if (end != views.end())
+                share = std::min(share, changed_share(end->thumbnail, view.thumbnail));
+            most = std::max(most, shown.emplace_back(share));
+        }
+        std::transform(shown.begin(), shown.end(), vacant.begin() + (first - views.begin()),
+                       [&](float share) { return share < std::min(most / 4, surely_a_thing); });
+    }
+    return vacant;
+}
+
 }  // namespace keyreel::select

@@ -9,6 +9,7 @@
 
 #include "keyreel/analysis.hpp"
 #include "select/content_picker.hpp"
+#include "select/motion.hpp"
 #include "select/row_pool.hpp"
 #include "select/view.hpp"
 
@@ -18,8 +19,8 @@ namespace keyreel::select {
 /// different. Its memory follows the number of picks, not the video's length.
 class RowPicker {
 public:
-    /// Has room for `count` picks, and for as many as the content calls for.
-    explicit RowPicker(std::size_t count);
+    /// Has room for `count` picks, and for as many as the content calls for. `motions` ascend.
+    RowPicker(std::size_t count, std::vector<Motion> motions);
 
     /// Takes come in time order, with a row for each view, which it moves from.
     void add(const Take& take, std::span<std::vector<float>> rows);
@@ -28,6 +29,7 @@ public:
     void finish();
 
     /// In time order. Without `count`, each shot gets as many as a ContentPicker would give it.
+    /// No motion goes without a pick while another has two.
     /// None if there are too few clear and different pictures, or over `max_keyframes` are due.
     [[nodiscard]] std::vector<Pick> pick(Selector selector, std::optional<int> count,
                                          const RunOptions& run) const;
@@ -39,10 +41,18 @@ private:
     };
 
     [[nodiscard]] const ShotQuota& shot_of(std::int64_t frame) const;
+    /// Null if `frame` lies in none.
+    [[nodiscard]] const Motion* motion_at(std::int64_t frame) const;
+    [[nodiscard]] std::vector<int> flaws_of(const Take& take);
     void rule_out_repeats();
+    [[nodiscard]] std::vector<Pick> pick_by_shot(Selector selector, const RunOptions& run) const;
+    [[nodiscard]] std::optional<Pick> new_pick_in(const Motion& motion,
+                                                  std::span<const Pick> picks) const;
+    void show_each_motion(std::vector<Pick>& picks, bool keep_count) const;
 
+    std::vector<Motion> motions_;
     RowPool pool_;
-    std::map<std::int64_t, View> views_;  ///< Of the rows in the pool, by frame.
+    std::map<std::int64_t, View> views_;  ///< Of the candidates, by frame.
     std::vector<Candidate> candidates_;   ///< Once finished.
 
     ContentPicker content_;

@@ -52,6 +52,7 @@ void RowPool::offer(Place place) {
     if (touches_an_end) return;
     const Candidate& before = std::prev(place)->second.row;
     const Candidate& row = place->second.row;
+    if (before.flaw < 0 && row.flaw < 0) return;
     float square = 0;
     squared_distances(std::array{before.values.data()}, std::array{row.values.data()},
                       row.values.size(), &square, 1);

@@ -18,12 +18,12 @@ struct Candidate {
     std::int64_t number = 0;  ///< Of its row or frame.
     std::vector<float> values;
     double weight = 1;  ///< Over 0: of all that it stands for.
-    int flaw = 0;       ///< The higher, the less it is wanted as a pick.
+    int flaw = 0;       ///< The higher, the less it is wanted as a pick. May be below 0.
 };
 
 /// Holds a bounded number of candidates for a stream of rows, by merging the neighbours that lose
 /// least by it. Of two, the less flawed stays, or else the heavier, with the weight of both. The
-/// first row and the last always stay.
+/// first row and the last always stay, and so do those with a flaw below 0: expect a pick for each.
 class RowPool {
 public:
     /// Makes room for enough to pick `count` from. The room never shrinks.

@@ -50,6 +50,29 @@ def test_each_selector_shows_what_passes_and_never_the_empty_road(keyreel, road,
     assert set(passages_shown(summary)) == {0, 1, 2}
 
 
+def test_a_brief_small_thing_gets_its_frame_beside_a_long_large_one(keyreel, tmp_path):
+    frames = np.stack(small([scenery(1)]) * 180)
+    large, specks = range(20, 90), [range(120, 125), range(155, 160)]
+    for frame in large:
+        frames[frame, 20:70, 2 * (frame - 20) :][:, :30] = (250, 20, 20)
+    for lane, speck in enumerate(specks):
+        for step, frame in enumerate(speck):
+            frames[frame, 10 + 50 * lane :][:6, 50 + 6 * step :][:, :6] = 255 * lane
+    video = encode(tmp_path / "yard.mp4", frames, rate=RATE)
+    for options in (("-n", 3), ("-n", 8, "--selector", "euclidean"), ()):
+        picked = frames_of(keyreel.summary("keyframes", video, *options, *PIXELS))
+        counts = [len(set(picked) & set(thing)) for thing in (large, *specks)]
+        assert min(counts) >= 1
+        assert sum(counts) == len(picked)
+
+
+def test_motion_without_a_lull_is_not_decoded_for_its_events(keyreel, tmp_path):
+    scene = small([scenery(1)])[0]
+    frames = [np.roll(scene, 2 * frame, 1) for frame in range(60)]
+    video = encode(tmp_path / "busy.mp4", frames, "-c:v", "libx264", "-g", 2, rate=RATE)
+    assert keyreel.summary("keyframes", video, "-n", 2, *PIXELS)["decoded_frames"] < 40
+
+
 @pytest.mark.parametrize("count", [("-n", 3), ()])
 def test_the_ends_of_a_path_are_not_blank_blurred_or_repeated(keyreel, slides, count):
     summary = keyreel.summary("keyframes", slides, *count, "--selector", "euclidean", *PIXELS)

@@ -271,7 +271,9 @@ TEST(Autoencoder, TakesTheBackgroundFromIdlePicturesOfTheSameScene) {
 }
 
 TEST(Autoencoder, RefusesDamagedWeights) {
-    Weights weights = blank_encoder({16, 17});
+    const AutoencoderShape shape{16, 17};
+    const Planes black(plane_count * shape.pixels());
+    Weights weights = encoder_weights(Views(shape, {.moving = {black}}), zero_network(shape));
     EXPECT_NO_THROW(check_encoder(weights));
     const auto refuses = [&](const std::string& name, Array array) {
         std::swap(weights.at(name), array);
@@ -284,7 +286,6 @@ TEST(Autoencoder, RefusesDamagedWeights) {
     refuses("deconv6.bias", std::vector{std::numeric_limits<float>::quiet_NaN()});
 
     weights["code.bias"] = std::vector<float>(neural::code_length, 1e30F);
-    const Planes black(plane_count * 16 * 17);
     EXPECT_THROW((void)Encoder(weights, Device::cpu).encode({&black, 1}), InputError);
 }
 

@@ -22,10 +22,13 @@ VideoIndex recorder_index(std::int32_t frames) {
 TEST(MultiviewPlan, TakesFiveCheapFramesASecondAndMoreForManyPicks) {
     const VideoIndex index = recorder_index(1000);
     const std::vector<Event> events{{.frames = {100, 150}, .keyframe = {.frame = 133}}};
+    const auto motions = motions_of(index, events, {.lead_in = {}}, {0, 1000});
+    EXPECT_EQ(motions.at(0).frames, (FrameRange{100, 134}));
+    EXPECT_EQ(motions_of(index, events, {}, {0, 150}).at(0).frames, (FrameRange{125, 150}));
     const auto stretches = moving_stretches(events, {0, 1000});
-    EXPECT_EQ(sample_stretches(index, stretches, events, 1),
+    EXPECT_EQ(sample_stretches(index, stretches, motions, 1),
               (std::vector{100, 106, 110, 116, 120, 126, 130, 133, 136, 140, 146}));
-    EXPECT_EQ(sample_stretches(index, stretches, events, 13).size(), 50);
+    EXPECT_EQ(sample_stretches(index, stretches, motions, 9).size(), 50);
     EXPECT_EQ(moving_stretches({}, {5, 70}), (std::vector<FrameRange>{{5, 70}}));
 }
 

@@ -273,5 +273,14 @@ TEST(RowPool, StaysBoundedAndKeepsTheWeightTheEndsAndTheUnflawed) {
     EXPECT_EQ(weights, std::vector(rows / 4, 4.0));
 }
 
+TEST(RowPool, KeepsEveryRowWithAFlawBelowZero) {
+    RowPool pool;
+    for (int row = 0; row < 3000; ++row) {
+        const bool is_wanted = row < 100;  // And equal, so that merging them would lose nothing.
+        pool.add({row, {is_wanted ? 0.0F : row}, 1, is_wanted ? -1 : 0});
+    }
+    EXPECT_EQ(std::ranges::count(pool.finish(), -1, &Candidate::flaw), 100);
+}
+
 }  // namespace
 }  // namespace keyreel::select
