@@ -12,8 +12,8 @@ namespace keyreel::features {
 namespace {
 
 float product_of_rows(std::span<const float> a, std::span<const float> b) {
-    using Row = Eigen::Map<const Eigen::VectorXf>;
-    return Row(a.data(), a.size()).dot(Row(b.data(), b.size()));
+    using Mapped = Eigen::Map<const Eigen::VectorXf>;
+    return Mapped(a.data(), a.size()).dot(Mapped(b.data(), b.size()));
 }
 
 void gather_row(std::span<const std::span<const float>> columns, std::size_t row,

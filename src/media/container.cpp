@@ -27,6 +27,21 @@ int refuse_open(AVFormatContext* /*format*/, AVIOContext** /*bytes*/, const char
     return AVERROR(EPERM);
 }
 
+/// FFmpeg checks no certificate of what a playlist names, unless it is told to at each opening.
+int open_verified(AVFormatContext* format, AVIOContext** bytes, const char* url, int flags,
+                  AVDictionary** options) {
+    static const auto usual_open = [] {
+        AVFormatContext* fresh = avformat_alloc_context();
+        const auto open = fresh != nullptr ? fresh->io_open : refuse_open;
+        avformat_free_context(fresh);
+        return open;
+    }();
+    Dictionary none;
+    if (options == nullptr) options = none.address();
+    av_dict_set(options, "tls_verify", "1", 0);
+    return usual_open(format, bytes, url, flags, options);
+}
+
 }  // namespace
 
 void FreeOwnBytes::operator()(AVIOContext* bytes) const {
@@ -64,9 +79,9 @@ bool is_image_format(const AVInputFormat& container) {
 
 void confine(AVFormatContext& format, Dictionary& options, const std::string& address,
              bool allow_playlists) {
+    format.io_open = allow_playlists ? open_verified : refuse_open;
     if (!allow_playlists) {
         // Two locks for a format that is_playlist() doesn't know: demuxers open by either way.
-        format.io_open = refuse_open;
         options.set("protocol_whitelist", "none");
     } else if (is_url(address)) {
         options.set("protocol_whitelist", fmt::format("{},crypto", web_protocols).c_str());

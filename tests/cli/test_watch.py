@@ -421,6 +421,9 @@ def test_tls_is_verified_for_what_a_playlist_names_too(keyreel, tmp_path, busy):
         (tmp_path / "list.m3u8").write_text(playlist)
         refused = keyreel("watch", url, "list.m3u8", "--allow-playlists", status=1)
         assert (refused.stderr.count("--ca-file"), camera.requests) == (2, [])
+        keyreel("keyframes", "list.m3u8", "--allow-playlists", status=1)
+        assert camera.requests == []
+        keyreel("keyframes", "list.m3u8", "--allow-playlists", env={"SSL_CERT_FILE": certificate})
         trusted = keyreel("watch", "list.m3u8", "--allow-playlists", "--ca-file", certificate)
     assert '"type":"event"' in trusted.stdout
 

@@ -14,7 +14,7 @@ namespace keyreel::media {
 namespace {
 
 constexpr int sample_rate = 11'025;  // No whole number of samples in a step.
-constexpr int seconds = 10;
+constexpr int painted_seconds = 10;
 
 /// A full-scale sine has -3 dB. The tone falls by 6 dB each second, and is missing in the fourth.
 float level_in(int second) { return second == 3 ? Loudness::silence : -3.01F - (6.02F * second); }
@@ -26,7 +26,7 @@ public:
 
     PacketPtr next() override {
         if (level_in(second_) == Loudness::silence) ++second_;
-        if (second_ == seconds) return nullptr;
+        if (second_ == painted_seconds) return nullptr;
         const FramePtr sound = make_frame();
         sound->format = AV_SAMPLE_FMT_FLT;
         sound->nb_samples = sound->sample_rate = sample_rate;
@@ -63,7 +63,7 @@ protected:
         FallingTone tone;
         Muxer muxer(file, "matroska", encoder.format(), with_sound ? &tone : nullptr);
         const FramePtr painted = canvas.paint(black);
-        for (painted->pts = 0; painted->pts < seconds; ++painted->pts) {
+        for (painted->pts = 0; painted->pts < painted_seconds; ++painted->pts) {
             painted->duration = 1;
             painted->pict_type = AV_PICTURE_TYPE_I;
             muxer.write(encoder.encode(painted.get()));
@@ -85,7 +85,8 @@ TEST_F(LoudnessTest, FollowsTheSelectionThroughGapsAndSilentParts) {
     ASSERT_EQ(loudness.decibels.size(), 18 * 50);
     for (int step = 0; step < std::ssize(loudness.decibels); ++step) {
         const int second = 8 + (step / 50);
-        const float wanted = second / seconds == 1 ? Loudness::silence : level_in(second % seconds);
+        const float wanted =
+            second / painted_seconds == 1 ? Loudness::silence : level_in(second % painted_seconds);
         EXPECT_NEAR(loudness.decibels[step], wanted, 0.1) << "step " << step;
     }
 }
