@@ -114,7 +114,7 @@ std::vector<Component> principal_components(const Matrix& squares, std::span<con
         twice_variance += shares[row] * std::inner_product(shares.begin(), shares.end(),
                                                            squares.row(row).begin(), 0.0);
     }
-    std::minstd_rand random(1);
+    std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): runs are to be the same.
     std::vector components(most_components, Component(squares.rows));
     for (Component& component : components) {
         for (double& value : component) value = static_cast<double>(random()) / random.max();

@@ -64,8 +64,8 @@ std::vector<bool> find_vacant(std::span<const View> views,
                 share = std::min(share, changed_share(end->thumbnail, view.thumbnail));
             most = std::max(most, shown.emplace_back(share));
         }
-        std::transform(shown.begin(), shown.end(), vacant.begin() + (first - views.begin()),
-                       [&](float share) { return share < std::min(most / 4, surely_a_thing); });
+        auto mark = vacant.begin() + (first - views.begin());
+        for (const float share : shown) *mark++ = share < std::min(most / 4, surely_a_thing);
     }
     return vacant;
 }

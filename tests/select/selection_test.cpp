@@ -259,7 +259,8 @@ TEST(RowPool, StaysBoundedAndKeepsTheWeightTheEndsAndTheUnflawed) {
     RowPool pool;
     std::size_t held = 0;
     for (int row = 0; row < rows; ++row) {
-        const float level = (row / 4) + ((random() % 100) / 1e4F);  // Fours that are nearly equal.
+        const float level =
+            std::floor(row / 4.0F) + ((random() % 100) / 1e4F);  // Fours that are nearly equal.
         held += pool.add({row, {level}, 1, row % 4 == 2 ? 0 : 1}) ? 0 : 1;
     }
     const std::vector<Candidate> kept = pool.finish();
