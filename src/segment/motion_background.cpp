@@ -7,6 +7,7 @@
 
 namespace keyreel::segment {
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): the same pictures must give the same events.
 Background::Background() {
     for (std::uint8_t& lot : lots_) lot = static_cast<std::uint8_t>(random_() >> 8);
 }

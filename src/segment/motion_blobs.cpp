@@ -113,9 +113,10 @@ void for_each_blob(const MotionPicture::Plane& foreground, const std::function<v
                 std::memchr(seed, 255, left.data() + left.size() - seed))) != nullptr) {
         blob.clear();
         take(static_cast<int>(seed - left.data()));
-        for (std::size_t done = 0; done < blob.size(); ++done) {
-            const int x = blob[done] % grid_width;
-            const int y = blob[done] / grid_width;
+        for (std::size_t done = 0; done < blob.size();) {  // It grows meanwhile.
+            const int cell = blob[done++];
+            const int x = cell % grid_width;
+            const int y = cell / grid_width;
             for (int row = std::max(y - reach, 0); row <= std::min(y + reach, grid_height - 1);
                  ++row) {
                 const int last = (row * grid_width) + std::min(x + reach, grid_width - 1);

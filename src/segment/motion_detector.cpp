@@ -3,15 +3,43 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
+#include "core/median.hpp"
 #include "segment/motion.hpp"
 #include "segment/motion_kernels.hpp"
 
 namespace keyreel::segment {
 namespace {
 
-/// Levels of 255 by which a cell must differ, however clean the picture. Codecs cause less.
+/// Levels of 255 by which a cell of a lit scene must differ, however clean the picture.
 constexpr float least_contrast = 10;
+
+/// In the dark, objects differ by less, and so does stray light.
+float least_contrast_at(float brightness) {
+    return std::clamp(4 + (brightness / 10), least_contrast / 2, least_contrast);
+}
+
+/// The standard deviation of the noise in the difference of two pictures, from its steps between
+/// neighbours. Light and objects hardly add to those.
+float grain_between(const MotionPicture::Plane& a, const MotionPicture::Plane& b) {
+    constexpr float median_in_deviations = 0.954F;
+    std::vector<int> steps;
+    for (int at = 1; at < MotionPicture::cells; at += 7) {
+        steps.push_back(std::abs(a[at] - b[at] - a[at - 1] + b[at - 1]));
+    }
+    return static_cast<float>(median_of(steps)) / median_in_deviations;
+}
+
+/// The marked cells with no marked cell beside, above or below them.
+int count_specks(const MotionPicture::Plane& mask) {
+    constexpr int row = MotionPicture::width;
+    int specks = 0;
+    for (int at = row; at < MotionPicture::cells - row; ++at) {
+        specks += 1 & mask[at] & ~(mask[at - 1] | mask[at + 1] | mask[at - row] | mask[at + row]);
+    }
+    return specks;
+}
 
 int most_stirred_at_rest(int cells) { return std::max(std::min(cells / 4, 4), cells / 25); }
 
@@ -34,8 +62,7 @@ Motion MotionDetector::look(const MotionPicture& picture, double seconds) {
         return {};
     }
     relight(picture);
-    constexpr float most_noise = 14;
-    if (light_[0].noise() > most_noise || !gain_is_within(light_[0], 3)) return start_anew(picture);
+    if (!is_explained(picture)) return start_anew(picture);
 
     mark_cells();
     Motion motion;
@@ -52,6 +79,16 @@ Motion MotionDetector::look(const MotionPicture& picture, double seconds) {
         background_.learn(relit_, unsettled(), std::max(now_ - before_, 0.0));
     }
     return motion;
+}
+
+/// Whether the background, in some light, is most of the picture but for noise.
+bool MotionDetector::is_explained(const MotionPicture& picture) const {
+    constexpr float usual_noise = 14;
+    const float noise = light_[0].noise();
+    return gain_is_within(light_[0], 3) &&
+           (noise <= usual_noise ||
+            noise <=
+                std::min(2 * usual_noise, 1.2F * grain_between(picture.colours[0], last_luma_)));
 }
 
 /// The cells not to learn from. What has only just appeared may be an object that starts slowly.
@@ -103,15 +140,23 @@ void MotionDetector::relight(const MotionPicture& picture) {
 }
 
 void MotionDetector::mark_cells() {
+    const float contrast = least_contrast_at(light_[0].usual());
+    float caution = 1;
     // The further the curves must take a picture, the more they err.
     const auto radius = [&](float noise) {
         return static_cast<int>(
-            std::min(std::max(noise, least_contrast) + (0.3F * light_shift_), 80.0F));
+            std::min((caution * std::max(noise, contrast)) + (0.3F * light_shift_), 80.0F));
     };
     const float luma_noise = light_[0].noise();
     const float chroma_noise = 0.75F * (light_[1].noise() + light_[2].noise());
-    background_.mark_foreground(relit_, radius(3 * luma_noise), radius(3 * chroma_noise),
-                                foreground_);
+    // A codec freezes the noise in most blocks, so the rest may hold more than was measured.
+    constexpr int most_specks = MotionPicture::cells / 250;
+    for (const float tried : {1.0F, 1.4F, 2.0F, 2.8F}) {
+        caution = tried;
+        background_.mark_foreground(relit_, radius(3 * luma_noise), radius(3 * chroma_noise),
+                                    foreground_);
+        if (count_specks(foreground_) <= most_specks) break;
+    }
     least_step_ = radius(4 * luma_noise);
 
     // A difference of two pictures holds the noise of both.

@@ -46,6 +46,7 @@ private:
 
     void start_from(const MotionPicture& picture);
     [[nodiscard]] Motion start_anew(const MotionPicture& picture);
+    [[nodiscard]] bool is_explained(const MotionPicture& picture) const;
     [[nodiscard]] Plane unsettled() const;
     void relight(const MotionPicture& picture);
     void mark_cells();

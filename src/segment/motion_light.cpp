@@ -26,15 +26,17 @@ public:
         pairs_.reserve((MotionPicture::cells / stride) + 1);
         for (int at = 0; at < MotionPicture::cells; at += stride) {
             if (covered[at] != 0 || is_clipped(picture[at]) || is_clipped(background[at])) continue;
-            pairs_.push_back({static_cast<float>(picture[at]), static_cast<float>(background[at])});
+            add(picture[at], background[at]);
         }
+        // A view that is all black, all white or all covered must still follow the light.
+        constexpr std::size_t fewest_pairs = 40;
+        if (pairs_.size() >= fewest_pairs) return;
+        pairs_.clear();
+        for (int at = 0; at < MotionPicture::cells; at += stride) add(picture[at], background[at]);
     }
 
     [[nodiscard]] ToneCurve fit(const ToneCurve& last) const {
-        constexpr std::size_t fewest_pairs = 40;
         constexpr int most_rounds = 5;
-        if (pairs_.size() < fewest_pairs) return last;
-
         ToneCurve curve = plain_gain();
         const float last_noise = noise_about(last);
         if (last_noise <= curve.noise_) curve.terms_ = last.terms_about(curve.middle_);
@@ -52,6 +54,11 @@ private:
         float seen;
         float known;
     };
+
+    void add(int seen, int known) {
+        pairs_.push_back({static_cast<float>(std::max(seen, darkest_true)),
+                          static_cast<float>(std::max(known, darkest_true))});
+    }
 
     [[nodiscard]] ToneCurve plain_gain() const {
         const float gain = median_of(pairs_, [](Pair pair) { return pair.known / pair.seen; });

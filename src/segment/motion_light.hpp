@@ -20,8 +20,11 @@ public:
     void apply(const MotionPicture::Plane& picture, const MotionPicture::Plane& background,
                MotionPicture::Plane& relit) const;
 
-    /// What it multiplies the picture's usual value by.
-    [[nodiscard]] float gain() const { return (*this)(middle_) / middle_; }
+    /// What it takes the picture's usual value to.
+    [[nodiscard]] float usual() const { return terms_[0]; }
+
+    /// What it multiplies that value by.
+    [[nodiscard]] float gain() const { return usual() / middle_; }
 
     /// In levels, over the picture's usual values.
     [[nodiscard]] float distance_from(const ToneCurve& other) const;

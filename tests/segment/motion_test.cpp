@@ -46,6 +46,10 @@ public:
         }
     }
 
+    void drain_colour() {
+        for (const int plane : {1, 2}) picture_.colours[plane].fill(128);
+    }
+
     struct Reported {
         MotionEvent event;
         double at;  ///< When the tracker returned it.
@@ -59,7 +63,9 @@ public:
         for (int frame = 0; frame * step < seconds; ++frame) {
             picture_ = empty_;
             paint(frame * step);
-            light([&](int luma, int) { return luma + static_cast<int>(random_() % 7) - 3; });
+            light([&](int luma, int) {
+                return luma + static_cast<int>(random_() % ((2 * grain) + 1)) - grain;
+            });
             for (const MotionEvent& event : tracker.add(picture_, frame * step, frame)) {
                 reported.push_back({event, frame * step});
             }
@@ -69,6 +75,7 @@ public:
         return reported;
     }
 
+    int grain = 3;  ///< The most that noise adds or takes.
     std::optional<double> least_size;
     MotionZone zone = [] {
         MotionZone all;
@@ -139,6 +146,44 @@ TEST(Motion, NoChangeOfLightIsAnEvent) {
             yard.light([&](int luma, int column) { return shine(luma, column, time); });
         };
         EXPECT_TRUE(yard.film(3, paint).empty()) << "light " << &shine - lights.data();
+    }
+}
+
+TEST(Motion, AViewThatWasAllBlackOrWhiteFollowsTheLight) {
+    for (const int blank : {0, 255}) {
+        Yard yard;
+        const auto paint = [&](double time) {
+            yard.light(
+                [&](int luma, int) { return std::lerp(blank, luma, way_gone(time, 1, 21)); });
+            yard.box(-20 + (180 * way_gone(time, 22, 24)), 30, 20, 25);
+        };
+        expect_events(yard.film(26, paint, 0.4), {{22, 24}});
+    }
+}
+
+TEST(Motion, AFaintPasserIsFoundInTheDark) {
+    Yard yard;
+    yard.grain = 1;
+    const auto paint = [&](double time) {
+        yard.drain_colour();
+        yard.light([](int, int column) { return 14 + (column / 80); });
+        yard.box(-20 + (180 * way_gone(time, 1, 3)), 30, 20, 25, 23);
+    };
+    expect_events(yard.film(4, paint), {{1, 3}});
+}
+
+TEST(Motion, NoiseIsNoEventThoughHeavyOrInPartOfThePicture) {
+    for (const auto& [most, noisy_columns] : {std::pair{21, 160}, std::pair{16, 60}}) {
+        Yard yard;
+        std::minstd_rand random;
+        const auto paint = [&](double time) {
+            yard.box(-20 + (180 * way_gone(time, 3, 5)), 30, 20, 25, 250);
+            yard.light([&](int luma, int column) {
+                const int noise = static_cast<int>(random() % ((2 * most) + 1)) - most;
+                return column < noisy_columns ? luma + noise : luma;
+            });
+        };
+        expect_events(yard.film(7, paint), {{3, 5}});
     }
 }
 
