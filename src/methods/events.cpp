@@ -61,7 +61,7 @@ void look_for_motion(media::Video& video, const EventOptions& options, std::stri
                      sizeof(MotionPicture));
             }
         },
-        see);
+        std::cref(see));
 }
 
 /// Adds frames about `motion_step` apart, where it can those that are decoded anyway.
@@ -166,9 +166,10 @@ std::vector<MotionEvent> track_events(media::Video& video, const EventOptions& o
     return events;
 }
 
-/// With their leads, on whole frames. Those that then touch become one.
-std::vector<Event> place_events(std::span<const MotionEvent> found, const media::Video& video,
-                                const EventOptions& options) {
+/// The frames that show `motion` and its leads. A frame at either end that is held far beyond
+/// those is left out: a recorder may hold one for as long as nothing happens.
+FrameRange frames_of(const MotionEvent& motion, const media::Video& video,
+                     const EventOptions& options) {
     const VideoIndex& index = video.index();
     const auto on_screen = [&](double seconds) {
         constexpr double rounding = 2e-6;
@@ -176,14 +177,29 @@ std::vector<Event> place_events(std::span<const MotionEvent> found, const media:
         return std::clamp(index.first_frame_from(after) - 1, video.selection().first,
                           video.selection().end - 1);
     };
+    constexpr double slack = 0.6;
+    const double lead_in = options.lead_in.seconds();
+    const double lead_out = options.lead_out.seconds();
+    const double start = motion.start - lead_in;
+    const double end = motion.end + lead_out;
+    FrameRange frames{on_screen(start), on_screen(end) + 1};
+    if (start - index.seconds(frames.first) > slack + lead_in) ++frames.first;
+    if (index.seconds(frames.end) - end > slack + lead_out) --frames.end;
+    return {std::min(frames.first, motion.best_frame), std::max(frames.end, motion.best_frame + 1)};
+}
+
+/// With their leads, on whole frames. Those that then touch become one.
+std::vector<Event> place_events(std::span<const MotionEvent> found, const media::Video& video,
+                                const EventOptions& options) {
+    const VideoIndex& index = video.index();
     std::vector<Event> events;
     double best_merit = 0;
     for (const MotionEvent& motion : found) {
-        const std::int64_t first = on_screen(motion.start - options.lead_in.seconds());
-        const bool is_new = events.empty() || first > events.back().frames.end;
-        if (is_new) events.push_back({.frames = {.first = first}});
+        const FrameRange frames = frames_of(motion, video, options);
+        const bool is_new = events.empty() || frames.first > events.back().frames.end;
+        if (is_new) events.push_back({.frames = frames});
         Event& event = events.back();
-        event.frames.end = on_screen(motion.end + options.lead_out.seconds()) + 1;
+        event.frames.end = frames.end;
         event.time = index.time(event.frames);
         if (!is_new && motion.merit <= best_merit) continue;
         best_merit = motion.merit;

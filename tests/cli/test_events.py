@@ -86,6 +86,13 @@ def test_a_short_event_is_found_where_sizes_tell_nothing(keyreel, tmp_path, codi
     assert_events(keyreel.summary("events", video, *BARE), (4.7, 5.3))
 
 
+def test_frames_that_are_held_while_nothing_happens_stay_outside(keyreel, gate, tmp_path):
+    held = tmp_path / "held.mp4"
+    moving = "select='between(t,3,5)+between(t,14.7,15.3)+eq(t,0)+eq(t,23)'"
+    ffmpeg("-i", gate, "-vf", moving, "-fps_mode", "vfr", *H264, "-bf", 0, held)
+    assert_events(keyreel.summary("events", held), VAN, SPECK)
+
+
 def test_regions_size_and_range_choose_among_the_events(keyreel, gate, tmp_path):
     def found(video, *options):
         return keyreel.summary("events", video, *BARE, *options)
