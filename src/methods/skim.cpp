@@ -178,8 +178,9 @@ SkimMaker::Result SkimMaker::finish(const std::optional<select::ScoreTrack>& tra
     Result result{.importance = over_whole_video(index, cues(), scores)};
     if (options_.keep == Keep::events) {
         std::vector<FrameRange> ranges;
-        for (const Event& event : events.value_or(std::vector<Event>()))
+        for (const Event& event : events.value_or(std::vector<Event>())) {
             ranges.push_back(event.frames);
+        }
         if (ranges.empty()) result.warning = "there are no events, so there is no skim";
         result.skim = skim_of(clips_around(std::move(ranges), joints_));
     } else if (options_.keep == Keep::chosen) {

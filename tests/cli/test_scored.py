@@ -81,6 +81,10 @@ def test_a_model_that_chooses_nothing_still_decides(keyreel, lesson, film):
     assert share_within(summary, film.stretches("sm")) > 0.95
     assert {film.shots[shot] for shot in film.shots_of(summary)} <= set("sm")
 
+    own = keyreel.summary("skim", film.path, "--model", model, "--length", "auto")
+    assert own["warnings"] == ["nothing was chosen, so the skim keeps what scored highest"]
+    assert share_within(own, film.stretches("sm")) > 0.95
+
 
 def test_each_run_becomes_one_exact_key_frame(keyreel, film, loud):
     summary = keyreel.summary("keyframes", film.path, "--model", loud, "--format", "png")
