@@ -173,7 +173,8 @@ TEST(Motion, AFaintPasserIsFoundInTheDark) {
 }
 
 TEST(Motion, NoiseIsNoEventThoughHeavyOrInPartOfThePicture) {
-    for (const auto& [most, noisy_columns] : {std::pair{21, 160}, std::pair{16, 60}}) {
+    for (const int noisy_columns : {MotionPicture::width, 60}) {
+        const int most = noisy_columns == MotionPicture::width ? 21 : 16;
         Yard yard;
         std::minstd_rand random;
         const auto paint = [&](double time) {
