@@ -32,7 +32,7 @@ def read_arrays(model: Path) -> dict[str, Tensor]:
     return arrays
 
 
-class Autoencoder(nn.Module):
+class Autoencoder(nn.Module):  # type: ignore[misc]  # mypy doesn't follow torch.
     def __init__(self, model: Path) -> None:
         super().__init__()
         arrays = read_arrays(model)
@@ -71,16 +71,16 @@ class Autoencoder(nn.Module):
                 maps = maps.relu_()
         return maps
 
-    @torch.no_grad()
     def codes(self, pictures: Pictures) -> Numbers:
-        return self.encode(self.views(pictures)).view(len(pictures), -1).numpy()
+        with torch.no_grad():
+            return np.asarray(self.encode(self.views(pictures)).view(len(pictures), -1).numpy())
 
-    @torch.no_grad()
     def reconstruct(self, pictures: Pictures) -> Numbers:
         """Shaped like the pictures, in levels from 0 to 255."""
-        squashed = self(self.views(pictures)).view(-1, *self.background.shape) + self.background
+        with torch.no_grad():
+            squashed = self(self.views(pictures)).view(-1, *self.background.shape) + self.background
         levels = torch.logit(squashed.clamp(0, 1)) * self.deviation + self.mean
-        return levels.clamp(0, 255).permute(0, 2, 3, 1).numpy()
+        return np.asarray(levels.clamp(0, 255).permute(0, 2, 3, 1).numpy())
 
 
 def seconds_of(work: Callable[[], object], times: int) -> float:
