@@ -20,6 +20,18 @@ void add_multiview_options(CLI::App& command, std::optional<MultiviewOptions>& o
                   all_feature_sets, [&options](FeatureSet set) { present(options).over = set; });
 }
 
+/// The library refuses them where the features that a method measures have no use for them. The
+/// default method measures none.
+void check_network_options(const Request& request) {
+    const Job& job = request.job;
+    if ((job.run.device == Device::cpu && job.run.weights.empty()) || job.sections.multiview)
+        return;
+    const Method implied = request.model ? Model(*request.model).method() : Method::automatic;
+    if (job.sections.method.value_or(implied) == Method::automatic) {
+        throw OptionError("--device and --weights are for methods fusion and multiview, not auto");
+    }
+}
+
 }  // namespace
 
 void add_measuring_options(CLI::App& command, const FusionToChange& fusion) {
@@ -59,6 +71,7 @@ void add_method_options(CLI::App& command, Request& request) {
     add_fusion_options(command, [&sections]() -> auto& { return present(sections.fusion); });
     add_multiview_options(command, sections.multiview);
     add_network_options(command, request.job.run);
+    command.parse_complete_callback([&request] { check_network_options(request); });
 }
 
 }  // namespace keyreel::cli

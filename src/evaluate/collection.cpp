@@ -10,6 +10,7 @@
 #include "core/parallel_map.hpp"
 #include "core/stopwatch.hpp"
 #include "keyreel/error.hpp"
+#include "methods/features.hpp"
 #include "methods/fusion.hpp"
 
 namespace keyreel::evaluate {
@@ -23,6 +24,15 @@ std::string kind_of(const FeatureOptions& options) {
         return fmt::format("fusion-{}-{}-{}", to_string(features), to_string(backbone), rate);
     }
     return fmt::format("{}{}", to_string(options.set), options.reencode ? "-reencoded" : "");
+}
+
+/// The first with its folder, and the others by their names alone.
+std::string list_of_files(const std::set<std::string>& files) {
+    std::string list;
+    for (const std::string& file : files) {
+        list += list.empty() ? file : ", " + std::filesystem::path(file).filename().string();
+    }
+    return list;
 }
 
 /// They have the same rows, and there is at least one.
@@ -70,6 +80,17 @@ Collection::Collection(const std::filesystem::path& path, const Study& study,
     for (std::size_t place = 0; place < size(); ++place) {
         judges_.emplace_back(videos[place], dataset_.best_person, std::move(looks[place]));
     }
+}
+
+DatasetReport Collection::report() const {
+    DatasetReport report = report_;
+    for (const auto& [warning, files] : warned_) {
+        report.warnings.push_back(fmt::format("{}: {}", list_of_files(files), warning));
+    }
+    if (cache_failed_) {
+        report.warnings.emplace_back("features can't be kept; name a writable --cache folder");
+    }
+    return report;
 }
 
 std::set<std::string> Collection::identities(std::span<const std::size_t> videos) const {
@@ -165,9 +186,7 @@ void Collection::for_each(std::vector<std::size_t> videos, std::string_view stag
 
 void Collection::note(std::size_t video, std::span<const std::string> warnings, bool damaged) {
     notes_[video].damaged |= damaged;
-    for (const std::string& warning : warnings) {
-        notes_[video].warnings.push_back(dataset_.videos[video].file.string() + ": " + warning);
-    }
+    notes_[video].warnings.insert(notes_[video].warnings.end(), warnings.begin(), warnings.end());
 }
 
 void Collection::refuse(std::string_view method) const {
@@ -205,8 +224,7 @@ void Collection::report_notes() {
         const Notes notes = std::exchange(notes_[video], {});
         report_.damaged |= notes.damaged;
         for (const std::string& warning : notes.warnings) {
-            if (std::ranges::count(report_.warnings, warning) > 0) continue;
-            report_.warnings.push_back(warning);
+            warned_[warning].insert(dataset_.videos[video].file.string());
         }
         if (notes.error.empty()) continue;
         report_.errors.push_back(notes.error);
@@ -228,8 +246,7 @@ Features Collection::keep(std::size_t video, const std::string& kind, Features f
             cache_.store(fmt::format("{}.{}", identity_[video], kind), features);
         }
     } catch (const OutputError&) {
-        notes_[video].warnings.emplace_back(
-            "features can't be kept; name a writable --cache folder");
+        cache_failed_ = true;
     }
     return features;
 }
@@ -253,8 +270,8 @@ Features Collection::measure(std::size_t video, const FeatureOptions& options,
         if (found && !found->options.reencode) found.reset();
     }
     if (found) return std::move(*found);
-    return keep(video, kind_of(options),
-                extract_features(dataset_.videos[video].file, options, run));
+    media::Video opened(dataset_.videos[video].file, run);
+    return keep(video, kind_of(options), methods::measure(opened, options));
 }
 
 Collection::Shelf Collection::fused(const FeatureOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -42,7 +43,9 @@ public:
     [[nodiscard]] const datasets::Dataset& dataset() const { return dataset_; }
     [[nodiscard]] std::size_t size() const { return dataset_.videos.size(); }
     [[nodiscard]] const Judge& judge(std::size_t video) const { return judges_[video]; }
-    [[nodiscard]] const DatasetReport& report() const { return report_; }
+
+    /// Videos that have the same warning share one line.
+    [[nodiscard]] DatasetReport report() const;
 
     /// The same for equal content under any name. Empty for a video that has only labels.
     [[nodiscard]] const std::string& identity(std::size_t video) const { return identity_[video]; }
@@ -98,7 +101,9 @@ private:
     const Study& study_;
     datasets::Dataset dataset_;
     FeatureCache cache_;
-    DatasetReport report_;
+    DatasetReport report_;  ///< Without the warnings of the two below.
+    std::map<std::string, std::set<std::string>> warned_;  ///< The files that have each warning.
+    std::atomic<bool> cache_failed_ = false;
     std::vector<std::string> identity_;
     std::vector<Notes> notes_;
     std::vector<Judge> judges_;

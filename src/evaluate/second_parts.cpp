@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "methods/fusion.hpp"
+#include "neural/pretrained.hpp"
 
 namespace keyreel::evaluate {
 namespace {
@@ -40,8 +41,9 @@ XXH64_hash_t stamp_of_weights(const std::filesystem::path& folder) {
 std::string network_setting(const RunOptions& run) {
     const char* precision = std::getenv("KEYREEL_PRECISION");
     const std::string setting =
-        fmt::format("{} {} {}", to_string(run.device), precision != nullptr ? precision : "",
-                    run.weights.empty() ? "" : fmt::to_string(stamp_of_weights(run.weights)));
+        fmt::format("{} {} {}{}", to_string(run.device), precision != nullptr ? precision : "",
+                    run.weights.empty() ? "" : fmt::to_string(stamp_of_weights(run.weights)),
+                    neural::cpu_has_bfloat16() ? " with bfloat16" : "");
     return fmt::format("{:016x}", hash_of_text(setting));
 }
 

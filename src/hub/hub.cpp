@@ -87,7 +87,7 @@ std::optional<fs::path> find_cached(const Checkpoint& checkpoint, const fs::path
     if (commit.empty() && is_there(cache / "refs/main"))
         commit = read_file(cache / "refs/main", commit_digits);
     const fs::path snapshot = cache / "snapshots" / commit / weights_name;
-    if (is_hex(commit, commit_digits) && is_there(snapshot)) return snapshot;
+    if (is_hex(commit, commit_digits) && is_there(snapshot)) return fs::canonical(snapshot);
     // The same file may have come with another commit.
     const fs::path blob = cache / "blobs" / checkpoint.sha256;
     return is_there(blob) ? std::optional(blob) : std::nullopt;

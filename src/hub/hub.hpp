@@ -15,8 +15,9 @@ struct Checkpoint {
 };
 
 /// Where the checkpoint's file is: under `run.weights` if that is set, or else in the hub's cache,
-/// to which it is first downloaded if need be. Any thread and any number of processes may ask at
-/// once. Throws InputError, which says what to do, OutputError and Cancelled.
+/// to which it is first downloaded if need be. There it is no link, so deleting it has it fetched
+/// again. Any thread and any number of processes may ask at once. Throws InputError, which says
+/// what to do, OutputError and Cancelled.
 [[nodiscard]] std::filesystem::path fetch(const Checkpoint& checkpoint, const RunOptions& run);
 
 }  // namespace keyreel::hub

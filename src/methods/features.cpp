@@ -80,6 +80,13 @@ Scores smoothed_for(Method method, Scores scores) {
     return scores;
 }
 
+void check_network_use(const FeatureOptions& options, const RunOptions& run) {
+    check_weights_use({&options, 1}, run);
+    if (run.device != Device::cpu && !runs_a_network(options)) {
+        throw OptionError("--device cuda is for features from a network, and none are asked for");
+    }
+}
+
 /// Throws OptionError for what the set has no use for.
 void check_extraction(const FeatureOptions& options, const RunOptions& run,
                       const std::optional<Model>& encoder) {
@@ -97,10 +104,7 @@ void check_extraction(const FeatureOptions& options, const RunOptions& run,
                                       to_string(encoder->method())));
     }
     check_use(sets_of(options), options.fusion);
-    check_weights_use({&options, 1}, run);
-    if (run.device != Device::cpu && !runs_a_network(options)) {
-        throw OptionError("--device cuda is for features from a network, and none are asked for");
-    }
+    check_network_use(options, run);
 }
 
 }  // namespace
@@ -174,10 +178,13 @@ Features measure(media::Video& video, const FeatureOptions& options,
 
 FeatureTable measure_for(media::Video& video, Method method, const std::optional<Model>& model,
                          const std::optional<FusionOptions>& fusion) {
-    if (!model)
-        return measure(video, {features_of(method), false, fusion.value_or(FusionOptions{})}).table;
-    const FeatureOptions options = checked_features(*model, method);
-    if (options.set != FeatureSet::coding || options.reencode) return measure(video, options).table;
+    const FeatureOptions options =
+        model ? checked_features(*model, method)
+              : FeatureOptions{features_of(method), false, fusion.value_or(FusionOptions{})};
+    check_network_use(options, video.run());
+    if (!model || options.set != FeatureSet::coding || options.reencode) {
+        return measure(video, options).table;
+    }
     if (auto table = read_as_coded(video)) return std::move(*table);
     throw InputError(fmt::format("{}: {}", video.source().path,
                                  misfit(*model, columns_of(options), true).value_or("")));

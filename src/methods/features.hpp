@@ -39,7 +39,8 @@ void check_model(const Model& model, Method method);
                                const std::optional<Model>& encoder = {});
 
 /// The features that `method` scores, of the kind that the model learned from if there is one.
-/// Throws as check_model() does, and InputError if the video cannot give that kind.
+/// Throws as check_model() does, also for a device or weights that they have no use for, and
+/// InputError if the video cannot give that kind.
 [[nodiscard]] FeatureTable measure_for(media::Video& video, Method method,
                                        const std::optional<Model>& model,
                                        const std::optional<FusionOptions>& fusion = {});

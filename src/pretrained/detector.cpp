@@ -89,7 +89,8 @@ std::vector<Detection> distinct_objects(std::vector<Guess> guesses) {
 constexpr Blueprint detector_blueprint{
     {"facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
      "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81"},
-    detr_resnet50};
+    detr_resnet50,
+    0xc3e15754cf4f45ea};
 
 std::array<neural::Maps, 2> detector_inputs(std::span<const Image> pictures) {
     const Image& first = pictures.front();

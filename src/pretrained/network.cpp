@@ -43,10 +43,18 @@ Network::Network(const Blueprint& blueprint, const RunOptions& run) {
     const std::optional<FloatType> type = float_type_for(run.device);
     if (type) libtorch().check(run.device);  // Before anything is downloaded.
     file_ = hub::fetch(blueprint.checkpoint, run);
-    const WeightsFile weights(file_, blueprint.checkpoint.repository);
-    const Graph graph = blueprint.build(weights);
-    runner_ = type ? libtorch().prepare(graph, run.device, *type)
-                   : integer_runner(graph, thread_count(run.threads));
+    const bool is_cached = run.weights.empty();
+    try {
+        const WeightsFile weights(file_, blueprint.checkpoint.repository);
+        if (is_cached && blueprint.xxh3) weights.check_hash(*blueprint.xxh3);
+        const Graph graph = blueprint.build(weights);
+        runner_ = type ? libtorch().prepare(graph, run.device, *type)
+                       : integer_runner(graph, thread_count(run.threads));
+    } catch (const InputError& error) {
+        if (!is_cached) throw;
+        throw InputError(fmt::format("{}; delete that file to have {} downloaded again",
+                                     error.what(), blueprint.checkpoint.repository));
+    }
 }
 
 std::vector<neural::Maps> Network::run(std::span<const neural::Maps> inputs) const {

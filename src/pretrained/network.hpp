@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,6 +17,9 @@ namespace keyreel::pretrained {
 struct Blueprint {
     hub::Checkpoint checkpoint;
     Graph (*build)(const WeightsFile&) = nullptr;
+
+    /// Of a pinned checkpoint's file. Unlike its SHA-256, it is quick enough to check at each use.
+    std::optional<std::uint64_t> xxh3;
 };
 
 /// A network, loaded in the arithmetic that suits `run.device` or that KEYREEL_PRECISION names.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include "core/files.hpp"
 #include "keyreel/error.hpp"
@@ -43,6 +44,10 @@ WeightsFile::WeightsFile(std::filesystem::path file, std::string_view network)
 
 WeightsFile::~WeightsFile() { munmap(bytes_, header_.file_size); }
 
+void WeightsFile::check_hash(std::uint64_t xxh3) const {
+    if (XXH3_64bits(bytes_, header_.file_size) != xxh3) refuse("damaged: its bytes have changed");
+}
+
 std::span<const float> WeightsFile::array(const std::string& name,
                                           std::vector<std::size_t> shape) const {
     const auto found = header_.arrays.find(name);
@@ -57,8 +62,8 @@ std::span<const float> WeightsFile::array(const std::string& name,
     }
     if (place.type != "F32") refuse(fmt::format("{} is {}, and must be F32", name, place.type));
 
-    std::span numbers(static_cast<const float*>(bytes_) + place.offset / sizeof(float),
-                      place.size / sizeof(float));
+    const std::size_t first = place.offset / sizeof(float);
+    std::span numbers(static_cast<const float*>(bytes_) + first, place.size / sizeof(float));
     if (place.offset % alignof(float) != 0) {
         const std::string_view file(static_cast<const char*>(bytes_), header_.file_size);
         numbers = aligned_.emplace_back(learn::safetensors::numbers_at<float>(file, place));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -19,6 +20,9 @@ public:
     WeightsFile(const WeightsFile&) = delete;
     WeightsFile& operator=(const WeightsFile&) = delete;
     ~WeightsFile();
+
+    /// Refuses a file whose 64-bit XXH3 hash is another.
+    void check_hash(std::uint64_t xxh3) const;
 
     /// An array of finite numbers with that shape, dimensions of 1 aside. It lasts as long as this.
     [[nodiscard]] std::span<const float> array(const std::string& name,

@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 from studies import evaluate
 from support import Keyreel, ffmpeg
 
@@ -99,9 +100,10 @@ def test_augmentation_is_an_axis_of_the_grid(keyreel, tones, tmp_path):
 def test_each_set_is_measured_once_and_serves_all_that_join_it(keyreel, tmp_path):
     data = tmp_path / "silent"
     data.mkdir()
-    source = "testsrc2=size=64x48:rate=2:duration=4"
-    ffmpeg("-f", "lavfi", "-i", source, "-c:v", "libx264", data / "a.mkv")
-    (data / "labels.csv").write_text("video,start,end\na.mkv,1,3\n")
+    # Two pictures, each repeated without loss, so that the network runs on just two.
+    source = "color=red:size=64x48:rate=2:duration=4,negate=enable='gte(t,2)'"
+    ffmpeg("-f", "lavfi", "-i", source, "-c:v", "libx264", "-qp", 0, data / "a.mkv")
+    (data / "labels.csv").write_text("video,start,end\na.mkv,2,4\n")
     cache = tmp_path / "cache"
 
     def run(*options):
@@ -123,13 +125,30 @@ def test_each_set_is_measured_once_and_serves_all_that_join_it(keyreel, tmp_path
     assert "ranker" in keyreel("train", "--dataset", data, *context, "-o", "model").stdout
     assert len(list(cache.iterdir())) == 4
     summary = keyreel.summary("skim", data / "a.mkv", "--model", "model", "--length", 2)
-    assert clips_of(summary) == [(1, 3)]
+    assert clips_of(summary) == [(2, 4)]
 
     # Another folder of weights is not served from the cache, and its fault is told once.
     (tmp_path / "empty").mkdir()
     failed = keyreel("evaluate", "--dataset", data, *context, "--weights", "empty", status=1)
     assert failed.stderr.count("not in empty") == 1
     assert "none of its videos" not in failed.stderr
+
+
+def test_options_for_one_method_leave_another_alone_and_a_warning_is_told_once(keyreel, tmp_path):
+    data = tmp_path / "silent"
+    data.mkdir()
+    for name in ("a.mkv", "b.mkv"):
+        ffmpeg("-f", "lavfi", "-i", "smptebars=s=64x48:r=2:d=4", "-c:v", "ffvhuff", data / name)
+    (data / "labels.csv").write_text("video,start,end\na.mkv,1,3\nb.mkv,1,3\n")
+    run = keyreel("evaluate", "--dataset", "silent", *HANDCRAFTED)
+    assert run.stderr.count("no sound") == 1
+    assert "silent/a.mkv, b.mkv: no sound" in run.stderr
+
+    weights = tmp_path / "weights/timm/resnet18.a1_in1k/model.safetensors"
+    weights.parent.mkdir(parents=True)
+    weights.symlink_to(hf_hub_download("timm/resnet18.a1_in1k", weights.name))
+    both = ("--method", "auto,fusion", "--features", "deep", "--weights", "weights")
+    assert evaluate(keyreel, data, *both, "--cache", "new").keys() >= {"auto", "fusion deep"}
 
 
 def test_a_stored_model_scores_as_it_did_in_its_fold(keyreel, tones, tmp_path):
@@ -143,7 +162,9 @@ def test_a_stored_model_scores_as_it_did_in_its_fold(keyreel, tones, tmp_path):
     assert rows["model"]["tau"] == rows["fusion handcrafted logistic"]["tau"] > 0.5
 
 
-def test_options_that_contradict_a_model_are_refused(keyreel, model):
+def test_options_that_contradict_a_model_are_refused(keyreel, model, tones):
+    run = keyreel("skim", tones / "a.mkv", "--model", model, "--weights", ".", status=2)
+    assert "for deep features and objects" in run.stderr
     run = keyreel("skim", "none.mp4", "--model", model, "--features", "deep", status=2)
     assert "learned with --features handcrafted --object-rate 0" in run.stderr
 
@@ -152,6 +173,8 @@ def test_options_that_contradict_a_model_are_refused(keyreel, model):
     ("command", "advice"),
     [
         ("skim v --method fusion --features deep --object-rate 1", "for visual features"),
+        ("skim v --device cuda", "for methods fusion and multiview"),
+        ("keyframes v --method auto --weights .", "for methods fusion and multiview"),
         ("features v -o f.csv --features both", "for --set fusion"),
         ("features v -o f.csv --set visual --backbone resnet18", "for --set deep or fusion"),
         ("features v -o f.csv --set audio --weights .", "for deep features and objects"),

@@ -5,6 +5,7 @@ import random
 import signal
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
@@ -36,7 +37,8 @@ class HubHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         if self.path != "/stored":
-            return self.do_HEAD()
+            self.do_HEAD()
+            return
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if hub.resumes else 0
         hub.starts.append(start)
         rest = hub.body[start:]
@@ -85,8 +87,8 @@ def test_a_download_goes_on_through_breaks_and_serves_the_hubs_own_client(keyree
     hub.piece = PIECE
     assert NO_WEIGHTS in fetch(keyreel, clip)
     assert hub.starts == [0, PIECE, 2 * PIECE, 3 * PIECE]
-    with open(try_to_load_from_cache(REPOSITORY, "model.safetensors", hub.cache), "rb") as file:
-        assert file.read() == BYTES
+    cached = try_to_load_from_cache(REPOSITORY, "model.safetensors", hub.cache)
+    assert Path(cached).read_bytes() == BYTES
     assert NO_WEIGHTS in fetch(keyreel, clip, env={"HF_HUB_OFFLINE": "1"})
     assert len(hub.starts) == 4
 
@@ -153,6 +155,26 @@ def test_offline_or_with_a_folder_the_hub_is_left_alone(keyreel, clip, hub):
     assert hub.starts == []
 
 
-def test_weights_that_the_hubs_client_fetched_are_used(keyreel, clip):
-    hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")
-    keyreel(*deep(clip, "resnet18"), env={"HF_HUB_OFFLINE": "1"})
+def test_deleting_the_file_that_a_refusal_names_has_it_fetched_again(keyreel, clip, hub):
+    fetch(keyreel, clip)
+    assert f"{hub.blob}: {NO_WEIGHTS}; delete that file" in fetch(keyreel, clip)
+    hub.blob.unlink()
+    fetch(keyreel, clip)
+    assert hub.starts == [0, 0]
+
+
+def test_weights_that_the_hubs_client_fetched_are_used_while_they_are_whole(
+    keyreel, clip, tmp_path
+):
+    blob = Path(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")).resolve()
+    one_frame = (*deep(clip, "resnet18"), "--to", 0.5, "--overwrite")
+    keyreel(*one_frame, env={"HF_HUB_OFFLINE": "1"})
+
+    changed = bytearray(blob.read_bytes())
+    changed[-1000] ^= 1
+    copy = tmp_path / "cache/models--timm--resnet18.a1_in1k/blobs" / blob.name
+    copy.parent.mkdir(parents=True)
+    copy.write_bytes(changed)
+    run = keyreel(*one_frame, env={"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": "cache"}, status=1)
+    copy.unlink()  # pytest would keep its 47 MB.
+    assert "damaged: its bytes have changed; delete that file" in run.stderr

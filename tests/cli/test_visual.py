@@ -132,11 +132,12 @@ def test_a_real_face_is_found_upright_only(keyreel, tmp_path, corpus):
 def test_deep_features_are_those_of_each_second_s_first_frame(keyreel, tmp_path):
     a, b, c = (scenery(seed, 64, 48) for seed in range(3))
     video = encode(tmp_path / "a.mkv", [a, c, b, c, b, a, a, b], *LOSSLESS, rate=2)
-    table = table_of(keyreel, video, "--set", "deep", "--threads", 1)
+    # Only in integers is a picture's result the same at any place in a batch.
+    table = table_of(keyreel, video, "--set", "deep", env={"KEYREEL_PRECISION": "int16"})
     assert list(table) == ["time", *(f"deep_{i}" for i in range(512))]
     of_a, of_b, of_b_again, of_a_again = rows_of(table)[:, 1:]
     assert (of_b == of_b_again).all()
-    assert of_a == pytest.approx(of_a_again, abs=1e-3)
+    assert (of_a == of_a_again).all()
     assert abs(of_a - of_b).max() > 0.1
 
 
