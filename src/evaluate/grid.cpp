@@ -17,6 +17,7 @@ namespace {
 /// Those of the fusion method, once for each choice of features.
 std::vector<FusionOptions> fusions_of(const Comparison& comparison) {
     std::vector<FusionOptions> fusions;
+    fusions.reserve(comparison.fused.size());
     for (const Fused features : comparison.fused) {
         fusions.push_back({features, comparison.backbone, comparison.object_rate});
     }

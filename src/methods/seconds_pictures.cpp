@@ -115,9 +115,9 @@ private:
     static std::vector<Embedding> embed(const std::shared_ptr<const pretrained::Embedder>& embedder,
                                         const Image& /*before*/, std::span<const Image> pictures) {
         const Matrix matrix = embedder->embed(pictures);
-        std::vector<Embedding> embeddings;
+        std::vector<Embedding> embeddings(matrix.rows);
         for (std::size_t row = 0; row < matrix.rows; ++row) {
-            embeddings.emplace_back(matrix.row(row).begin(), matrix.row(row).end());
+            embeddings[row].assign(matrix.row(row).begin(), matrix.row(row).end());
         }
         return embeddings;
     }

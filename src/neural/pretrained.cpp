@@ -123,6 +123,7 @@ public:
                 held[slots_[index]] = step(given, operands);
             }
             std::vector<Maps> results;
+            results.reserve(outputs_.size());
             for (const Value output : outputs_) results.push_back(to_maps(held[slots_[output]]));
             return results;
         });

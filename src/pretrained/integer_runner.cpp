@@ -24,7 +24,7 @@ struct Call {
     Scratch& scratch;
 
     /// The step's result, which `fill` writes.
-    MapsView make(const MapShape& shape, auto fill) const {
+    [[nodiscard]] MapsView make(const MapShape& shape, auto fill) const {
         fill(result.reserve(shape.size()));
         return {shape, result.data()};
     }
@@ -42,8 +42,8 @@ void pool_window(MapsView input, op::Window window, std::size_t map, std::size_t
             const std::size_t y = row * window.stride + down - window.padding;
             const std::size_t x = column * window.stride + across - window.padding;
             if (y >= input.shape.height || x >= input.shape.width) continue;
-            std::transform(greatest.begin(), greatest.end(), input.pixel(map, y, x),
-                           greatest.begin(), [](float a, float b) { return a > b ? a : b; });
+            const float* pixel = input.pixel(map, y, x);
+            for (float& most : greatest) most = std::max(*pixel++, most);
         }
     }
 }

@@ -72,8 +72,10 @@ Colours colours_of(std::span<const std::uint8_t> rgb, std::span<const std::uint8
             const std::uint8_t red = planes[0][i];
             const std::uint8_t green = planes[1][i];
             const std::uint8_t blue = planes[2][i];
+            // NOLINTBEGIN(modernize-min-max-use-initializer-list): a list is a loop of its own.
             const std::uint8_t most = std::max(std::max(red, green), blue);
             const std::uint8_t least = std::min(std::min(red, green), blue);
+            // NOLINTEND(modernize-min-max-use-initializer-list)
             channel_cells[i] = JointHistogram::cell_of(red / levels_per_bin, green / levels_per_bin,
                                                        blue / levels_per_bin);
             tone_cells[i] = JointHistogram::cell_of(grey[first + i] / levels_per_bin,

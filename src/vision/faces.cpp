@@ -98,9 +98,10 @@ std::vector<cv::Rect> face_windows(const cv::Mat1b& grey) {
     std::vector<cv::Rect> windows;
     Integrals integrals(grey.rows);
     cv::Mat1b reduced;
-    for (double factor = 1; cvRound(window_side * factor) <= std::min(grey.cols, grey.rows);
-         factor *= growth) {
+    double factor = 1;
+    while (cvRound(window_side * factor) <= std::min(grey.cols, grey.rows)) {
         const auto scale = static_cast<float>(factor);
+        factor *= growth;
         const int step = scale < 2 ? 2 : 1;
         const Cascade& cascade = cascades[step - 1];
         cv::resize(grey, reduced, {over_scale(grey.cols, scale), over_scale(grey.rows, scale)}, 0,

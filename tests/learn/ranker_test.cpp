@@ -16,6 +16,7 @@ using Reach = std::vector<std::int32_t>;
 std::vector<Example> videos_to_rank(unsigned count, std::size_t rows, std::size_t columns,
                                     made::Targets targets = made::Targets::grades) {
     std::vector<Example> videos;
+    videos.reserve(count);
     for (unsigned seed = 0; seed < count; ++seed) {
         videos.push_back(made::rows(rows + (7 * seed), columns, seed, targets));
     }
@@ -51,7 +52,7 @@ TEST(Ranker, RidgeLeavesNoSlopeInTheSquaredErrorOverAllPairsOfAVideosRows) {
     }
     constexpr float penalty = 0.1F;
     std::vector<float> slopes(30, 1);
-    fit_ridge(std::array<const RankedVideo*, 3>{&videos[0], &videos[1], &videos[2]}, penalty,
+    fit_ridge(std::array<const RankedVideo*, 3>{videos.data(), &videos[1], &videos[2]}, penalty,
               slopes, 1, [] {});
 
     std::vector<double> gradient(slopes.begin(), slopes.end());

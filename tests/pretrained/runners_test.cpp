@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <numbers>
 #include <random>
 
 #include "core/module.hpp"
@@ -105,7 +106,7 @@ std::vector<float> convolved(const op::Convolution& layer, const Maps& input, co
              layer.factors[output] * window_sum(layer, input, pixel / width / height,
                                                 pixel / width % height, pixel % width, output);
         if (layer.activation == op::Activation::relu) x = std::max(x, 0.0F);
-        if (layer.activation == op::Activation::gelu) x *= std::erfc(-x / std::sqrt(2.0)) / 2;
+        if (layer.activation == op::Activation::gelu) x *= std::erfc(-x / std::numbers::sqrt2) / 2;
     }
     return results;
 }
