@@ -276,6 +276,11 @@ Summary Video::summary() const {
         part_of(0).input.fail(
             fmt::format("no frame of its {} video can be decoded", state.source.codec));
     }
+    return summary_so_far();
+}
+
+Summary Video::summary_so_far() const {
+    const State& state = *state_;
     Summary summary{
         .source = state.source, .decoded_frames = state.decoded, .lost = joined(state.lost)};
     for (const TimeRange& range : summary.lost) summary.warnings.push_back(loss_warning(range));

@@ -106,6 +106,9 @@ public:
     /// they got no picture at all.
     [[nodiscard]] Summary summary() const;
 
+    /// The same, whether or not they got one.
+    [[nodiscard]] Summary summary_so_far() const;
+
 private:
     struct State;
 

@@ -93,8 +93,7 @@ std::vector<std::string> audio_columns() {
 Features measure_audio(media::Video& video) {
     Features features = measure_sound(video, video.run(), video.threads());
     // What the index shows to be missing, such as the end of a truncated file, is lost here too.
-    video.note_read_as_coded({});
-    note_video_losses(features, video);
+    note_video_losses(features, video.summary_so_far());
     return features;
 }
 
@@ -108,8 +107,7 @@ AudioReader::~AudioReader() { stop_.request_stop(); }
 
 Features AudioReader::finish() && { return features_.get(); }
 
-void note_video_losses(Features& features, const media::Video& video) {
-    Summary met = video.summary();
+void note_video_losses(Features& features, Summary met) {
     met.lost.insert(met.lost.end(), features.lost.begin(), features.lost.end());
     features.lost = joined(std::move(met.lost));
     features.warnings.insert(features.warnings.begin(), met.warnings.begin(), met.warnings.end());

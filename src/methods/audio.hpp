@@ -34,6 +34,6 @@ private:
 };
 
 /// Adds what is known to be lost of the video's pictures, and puts its warnings first.
-void note_video_losses(Features& features, const media::Video& video);
+void note_video_losses(Features& features, Summary met);
 
 }  // namespace keyreel::methods

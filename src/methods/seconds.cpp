@@ -85,7 +85,7 @@ Features measure_seconds(media::Video& video, SecondSets sets, const FusionOptio
     for (std::vector<float>& values : of_pictures) {
         all.table.add(std::move(names.at(all.table.columns().size())), std::move(values));
     }
-    note_video_losses(all, video);
+    note_video_losses(all, video.summary());
     return all;
 }
 
