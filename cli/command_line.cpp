@@ -141,7 +141,9 @@ void add_job_options(CLI::App& command, Request& request) {
     }
     if (whole || kind == skim) add_skim_options(command, job.sections.skim.emplace());
     if (kind == events) {
-        add_event_options(command, job.sections.events.emplace());
+        EventOptions& options = job.sections.events.emplace();
+        add_event_options(command, options);
+        command.add_flag("--exhaustive", options.exhaustive, "Skip nothing; decode every frame");
         add_format_option(command, job.format);
     }
     if (whole || kind == skim) add_event_skim_options(command, job.sections);

@@ -91,6 +91,7 @@ struct EventOptions {
     std::optional<double> least_size;  ///< Of a moving object, as a share of the picture's area.
     Time lead_in{1, {1, 1}};           ///< Kept before the motion.
     Time lead_out{1, {1, 1}};          ///< Kept after it.
+    bool exhaustive = false;           ///< Skip nothing, and decode every frame.
 };
 
 /// The sections that one analysis is to fill. A skim comes with `importance`.

@@ -33,6 +33,7 @@ bool has_method(const Json& summary) {
 Json event_options(const EventOptions& events) {
     Json options{{"lead_in", output::to_json(events.lead_in)},
                  {"lead_out", output::to_json(events.lead_out)}};
+    if (events.exhaustive) options["exhaustive"] = true;
     if (events.least_size) options["least_size"] = *events.least_size;
     for (const auto [x, y, width, height] : events.regions) {
         options["regions"].push_back({{"x", x}, {"y", y}, {"width", width}, {"height", height}});

@@ -93,6 +93,7 @@ void add_idle_looks(std::vector<std::int32_t>& frames, const VideoIndex& index, 
 std::vector<FrameRange> find_busy_stretches(media::Video& video, const EventOptions& options) {
     const VideoIndex& index = video.index();
     const FrameRange whole = video.selection();
+    if (options.exhaustive) return {whole};
     std::vector<FrameRange> busy = find_costly_stretches(index, whole, least_size_of(options));
     // No key frame need lie beyond the ends, to vouch for them.
     busy.push_back({whole.first, whole.first + 1});
@@ -155,7 +156,9 @@ std::vector<MotionEvent> track_events(media::Video& video, const EventOptions& o
         tracker.reset();
     };
     auto fresh_start = fresh_starts.begin();
-    look_for_motion(video, options, "finding events", frames, [&](const MotionLook& look) {
+    const auto decoded = options.exhaustive ? media::every_frame(video.selection()) : frames;
+    look_for_motion(video, options, "finding events", decoded, [&](const MotionLook& look) {
+        if (!std::ranges::binary_search(frames, look.frame)) return;
         for (; fresh_start != fresh_starts.end() && *fresh_start <= look.frame; ++fresh_start) {
             finish();
         }

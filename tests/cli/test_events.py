@@ -71,6 +71,9 @@ def test_idle_video_is_skipped(keyreel, gate, tmp_path):
     summary = keyreel.summary("events", longer, *BARE)
     assert_events(summary, VAN, SPECK)
     assert summary["decoded_frames"] < summary["source"]["frames"] / 3
+    whole = keyreel.summary("events", longer, *BARE, "--exhaustive")
+    assert_events(whole, VAN, SPECK)
+    assert whole["decoded_frames"] >= whole["source"]["frames"]
 
 
 @pytest.mark.parametrize(
