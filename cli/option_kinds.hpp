@@ -46,7 +46,7 @@ template <class Choice, std::size_t Count>
 /// An option that takes the name of one of `choices`, and gives that one to `take`.
 template <class Choice, std::size_t Count, class Take>
 CLI::Option* add_choice_to(CLI::App& command, const std::string& name, const std::string& help,
-                           const std::array<Choice, Count>& choices, Take take) {
+                           const std::array<Choice, Count>& choices, const Take& take) {
     const auto read = [take, choices](const std::string& text) {
         take(choices[find_name(names_of(choices), text)]);
     };
