@@ -11,6 +11,7 @@ foreach(folder IN LISTS folders)
     target_include_directories(test_${folder} PRIVATE ${PROJECT_SOURCE_DIR}/src .)
     target_link_libraries(test_${folder} PRIVATE
       keyreel fmt::fmt GTest::gtest_main nlohmann_json::nlohmann_json)
+    target_compile_options(test_${folder} PRIVATE -Og)  # More would cost more than it saves.
     keyreel_unify(test_${folder})
     # The longest test is in select/. It starts first, so that no core idles at the end.
     string(COMPARE EQUAL ${folder} select cost)

@@ -25,7 +25,7 @@ foreach(name torch torch_cpu c10)
   target_link_libraries(keyreel_neural PRIVATE ${${name}_library})
 endforeach()
 # All the time is spent inside libtorch, so optimising this would only slow the build.
-target_compile_options(keyreel_neural PRIVATE -O1)
+target_compile_options(keyreel_neural PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
 
 if(KEYREEL_TESTS)
   add_executable(neural_self_check self_check.cpp ../core/module.cpp)

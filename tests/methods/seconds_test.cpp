@@ -105,7 +105,7 @@ TEST_F(SecondsOfFilm, AreTheSameSideBySideAsAlone) {
         for (const auto& [name, values] : alone.columns()) {
             EXPECT_TRUE(std::ranges::equal(values, all[name])) << name;
         }
-        decoded_for_one = again.summary().decoded_frames;
+        decoded_for_one = again.summary_so_far().decoded_frames;
     }
     EXPECT_EQ(video.summary().decoded_frames, decoded_for_one);
 }
