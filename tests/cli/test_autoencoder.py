@@ -58,6 +58,7 @@ def test_resumes_to_the_unbroken_runs_model(keyreel, road, trained):
         with keyreel.start(*TRAIN, road, *COURSE) as process:
             assert after in process.stderr.readline()
             process.send_signal(by)
+            process.communicate()
         assert process.returncode == -by
         assert not (keyreel.folder / "m.kr").exists()
 

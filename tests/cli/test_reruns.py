@@ -205,9 +205,7 @@ def test_a_signal_leaves_the_earlier_result(keyreel, video, folder, sent):
     kept = video.rename(video.with_suffix(".kept"))
     os.mkfifo(video)
     with (
-        keyreel.start(
-            "keyframes", video, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-        ) as run,
+        keyreel.start("keyframes", video) as run,
         video.open("wb") as pipe,
     ):
         wait_until((folder / ".keyreel/work").exists)
