@@ -11,8 +11,8 @@ namespace keyreel::output {
 namespace {
 
 constexpr int sprite_side = 160;
-constexpr std::size_t columns = 10;
-constexpr std::size_t sprites_per_sheet = columns * 10;
+constexpr std::size_t sheet_columns = 10;
+constexpr std::size_t sprites_per_sheet = sheet_columns * 10;
 
 /// Whole seconds: a hundred cues fill a short video's seek bar, and a long one needs more.
 TimeBase cue_length(Time duration) {
@@ -90,11 +90,11 @@ public:
 
 private:
     [[nodiscard]] int left(std::size_t sprite) const {
-        return static_cast<int>(sprite % columns) * sprite_.width;
+        return static_cast<int>(sprite % sheet_columns) * sprite_.width;
     }
 
     [[nodiscard]] int top(std::size_t sprite) const {
-        return static_cast<int>(sprite % sprites_per_sheet / columns) * sprite_.height;
+        return static_cast<int>(sprite % sprites_per_sheet / sheet_columns) * sprite_.height;
     }
 
     [[nodiscard]] std::size_t sprites_left() const {
@@ -103,7 +103,8 @@ private:
 
     [[nodiscard]] Image blank_sheet() const {
         const std::size_t last = std::min(sprites_left(), sprites_per_sheet) - 1;
-        return {left(std::min(last, columns - 1)) + sprite_.width, top(last) + sprite_.height};
+        return {left(std::min(last, sheet_columns - 1)) + sprite_.width,
+                top(last) + sprite_.height};
     }
 
     void store() {
